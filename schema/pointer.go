@@ -1,0 +1,63 @@
+package schema
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Pointer is a JSON Pointer (RFC 6901) as its unescaped tokens. The empty
+// Pointer is the whole document.
+type Pointer []string
+
+var (
+	escapeToken   = strings.NewReplacer("~", "~0", "/", "~1")
+	unescapeToken = strings.NewReplacer("~0", "~", "~1", "/")
+)
+
+// ParsePointer reads a JSON Pointer strictly: it is empty or starts with a
+// slash, and its only escapes are ~0 and ~1 (RFC 6901, section 3).
+func ParsePointer(text string) (Pointer, error) {
+	if text == "" {
+		return Pointer{}, nil
+	}
+	if text[0] != '/' {
+		return nil, fmt.Errorf("the path %q must start with a slash, as in %q", clip(text), "/"+clip(slashed(text)))
+	}
+	tokens := strings.Split(text[1:], "/")
+	for i, token := range tokens {
+		tildes := strings.Count(token, "~")
+		if tildes == 0 {
+			continue
+		}
+		if tildes != strings.Count(token, "~0")+strings.Count(token, "~1") {
+			return nil, fmt.Errorf(`the path %q has a stray "~": write "~0" for "~" and "~1" for "/"`, clip(text))
+		}
+		tokens[i] = unescapeToken.Replace(token)
+	}
+	return tokens, nil
+}
+
+// slashed rewrites the usual stand-ins for a pointer ("#/a/b", "$.a[0].b") with
+// slashes, for an error's example.
+func slashed(text string) string {
+	text = strings.TrimLeft(text, "#$./")
+	if strings.Contains(text, "/") {
+		return text
+	}
+	return strings.NewReplacer(".", "/", "[", "/", "]", "").Replace(text)
+}
+
+// String returns the pointer's text.
+func (p Pointer) String() string {
+	var text strings.Builder
+	for _, token := range p {
+		text.WriteByte('/')
+		text.WriteString(escapeToken.Replace(token))
+	}
+	return text.String()
+}
+
+// with returns a longer pointer that shares no memory with p.
+func (p Pointer) with(token string) Pointer {
+	return append(p[:len(p):len(p)], token)
+}
