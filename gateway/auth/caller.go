@@ -1,0 +1,97 @@
+// Package auth decides who is calling, describes the protected resource to
+// OAuth clients, and makes the credential that the upstream gets.
+//
+// An error from this package means one of three things: [ErrRejected] is a bad
+// credential, [*Throttled] is a limit, and any other is an outage.
+package auth
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// TokenPrefix starts every token and key that the gateway issues.
+const TokenPrefix = "rg_"
+
+// Kind is the sort of credential that a caller sent.
+type Kind string
+
+// The kinds of credential.
+const (
+	// KindKey is an API key of the product.
+	KindKey Kind = "key"
+	// KindOwn is a token or key of the built-in authorization server.
+	KindOwn Kind = "own"
+	// KindIssuer is a token of the operator's issuer.
+	KindIssuer Kind = "issuer"
+)
+
+// Caller is the verified sender of one request. Key and Ticket are secrets.
+type Caller struct {
+	Kind Kind
+	// User is the user's stable id.
+	User string
+	// Subject is what the upstream knows the user as.
+	Subject string
+	// Name is the user's name, for display.
+	Name string
+	// Credential is a stable id of the key or grant that is not secret.
+	Credential string
+	// Client is the client's name or id, for the audit record.
+	Client string
+	// Scopes are the permissions held, unless AllScopes is set. Do not change the slice.
+	Scopes    []string
+	AllScopes bool
+	// Key is the product's key to send upstream. Without one the configured credential is sent.
+	Key string `json:"-"`
+	// Ticket turns back into this caller, through Authenticator.Resume, while
+	// the key or grant lives.
+	Ticket string `json:"-"`
+	// Unconfirmed marks a product key that this request has not yet shown to be
+	// live. Nothing may be answered until the upstream accepts a call made with
+	// it, or Authenticator.Confirm succeeds.
+	Unconfirmed bool
+}
+
+// Has reports whether the caller holds a scope. Everyone holds "".
+func (c *Caller) Has(scope string) bool {
+	return scope == "" || c.AllScopes || slices.Contains(c.Scopes, scope)
+}
+
+// Owner is the user whom a product key belongs to.
+type Owner struct {
+	// User is the upstream's id for the user, or the key's hash where it names none.
+	User string `json:"user"`
+	// Name is for display, and may be empty.
+	Name string `json:"name,omitempty"`
+}
+
+// Own is the built-in authorization server.
+type Own interface {
+	// Verify returns the holder of a token or key that starts with TokenPrefix.
+	Verify(ctx context.Context, token string) (*Caller, error)
+	// Resume returns the caller whose Ticket this is.
+	Resume(ctx context.Context, ticket string) (*Caller, error)
+	// End ends the caller's grant or key, because its upstream key has died.
+	End(ctx context.Context, c *Caller) error
+}
+
+// ErrRejected means that a credential is missing, wrong, expired or revoked.
+// The reason wrapped with it is for the operator's log only.
+var ErrRejected = errors.New("the credential was rejected")
+
+func rejected(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", ErrRejected, fmt.Sprintf(format, args...))
+}
+
+// Throttled means that a credential cannot be verified until a limit lifts.
+type Throttled struct {
+	Wait time.Duration
+}
+
+func (t *Throttled) Error() string {
+	return fmt.Sprintf("a rate limit is reached; try again in %s", max(t.Wait.Round(time.Second), time.Second))
+}

@@ -1,0 +1,82 @@
+package auth
+
+import (
+	"encoding/json"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// Resource describes one gateway to OAuth clients.
+type Resource struct {
+	// URL is the gateway's public URL, and so the audience of its tokens.
+	URL *url.URL
+	// Name is shown to people.
+	Name string
+	// Issuer is the authorization server's identifier, or "" if only keys are taken.
+	Issuer string
+	// Scopes are all that can be asked for. DefaultScopes are the working set that a 401 names.
+	Scopes, DefaultScopes []string
+}
+
+// MetadataPath returns the path of the resource's metadata (RFC 9728, section 3.1).
+func (r *Resource) MetadataPath() string {
+	return "/.well-known/oauth-protected-resource" + strings.TrimSuffix(r.URL.Path, "/")
+}
+
+// Metadata returns the protected resource metadata (RFC 9728, section 2).
+func (r *Resource) Metadata() []byte {
+	document := struct {
+		Resource string   `json:"resource"`
+		Name     string   `json:"resource_name,omitempty"`
+		Servers  []string `json:"authorization_servers,omitempty"`
+		Scopes   []string `json:"scopes_supported,omitempty"`
+		Methods  []string `json:"bearer_methods_supported"`
+	}{Resource: r.URL.String(), Name: r.Name, Scopes: r.Scopes, Methods: []string{"header"}}
+	if r.Issuer != "" {
+		document.Servers = []string{r.Issuer}
+	}
+	data, _ := json.Marshal(document) // Strings always encode.
+	return data
+}
+
+// Challenge returns the WWW-Authenticate value of every 401 (RFC 9728, section 5.1).
+func (r *Resource) Challenge() string {
+	return "Bearer " + r.metadataParameter() + scopeParameter(r.DefaultScopes)
+}
+
+// ScopeChallenge returns the WWW-Authenticate value of a 403 (RFC 6750, section
+// 3.1). It names the granted scopes too, since some clients ask for exactly
+// what it lists and would lose the rest.
+func (r *Resource) ScopeChallenge(c *Caller, missing []string) string {
+	var scopes []string
+	for _, scope := range r.Scopes {
+		if c.Has(scope) && !slices.Contains(missing, scope) {
+			scopes = append(scopes, scope)
+		}
+	}
+	return `Bearer error="insufficient_scope"` + scopeParameter(append(scopes, missing...)) + ", " + r.metadataParameter() +
+		", error_description=" + quote("This needs the scope "+strings.Join(missing, " "))
+}
+
+func (r *Resource) metadataParameter() string {
+	address := url.URL{Scheme: r.URL.Scheme, Host: r.URL.Host, Path: r.MetadataPath()}
+	return "resource_metadata=" + quote(address.String())
+}
+
+func scopeParameter(scopes []string) string {
+	if len(scopes) == 0 {
+		return ""
+	}
+	return ", scope=" + quote(strings.Join(scopes, " "))
+}
+
+// quote drops what RFC 6750, section 3, allows in no parameter.
+func quote(text string) string {
+	return `"` + strings.Map(func(r rune) rune {
+		if r < ' ' || r > '~' || r == '"' || r == '\\' {
+			return -1
+		}
+		return r
+	}, text) + `"`
+}
