@@ -1,0 +1,27 @@
+version: "2"
+run:
+  tests: true
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - errorlint
+    - gocritic
+    - misspell
+    - nilerr
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+  settings:
+    staticcheck:
+      # Errors that a model or a person reads are whole sentences.
+      checks: [all, -ST1005]
+    revive:
+      enable-default-rules: true
+      rules:
+        - {name: error-strings, disabled: true}
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]

@@ -1,0 +1,144 @@
+package config
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/itchyny/gojq"
+)
+
+// exprTimeout bounds one run of an expression.
+const exprTimeout = time.Second
+
+// Vars are the values of an expression's variables. Each is null where it does not apply.
+type Vars struct {
+	// Args ($args) are the tool's arguments.
+	Args any
+	// Steps ($steps) holds the replies of a tool's named steps.
+	Steps any
+	// Request ($request) is the arguments of the call whose reply is the input.
+	Request any
+	// Origin ($origin) is the public site, such as https://resumes.example.com.
+	Origin string
+}
+
+// Expr is a compiled jq expression.
+type Expr struct {
+	text string
+	code *gojq.Code
+}
+
+// ParseExpr compiles a jq expression. It cannot read the environment or files.
+func ParseExpr(text string) (*Expr, error) {
+	query, err := gojq.Parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("the jq expression does not parse: %w", err)
+	}
+	code, err := gojq.Compile(query, gojq.WithVariables([]string{"$args", "$steps", "$request", "$origin"}))
+	if err != nil {
+		return nil, fmt.Errorf("the jq expression does not compile: %w", err)
+	}
+	return &Expr{text: text, code: code}, nil
+}
+
+// String returns the expression as it was written.
+func (e *Expr) String() string { return e.text }
+
+// Run returns the expression's first output, or nil if it has none. The input
+// is a value as Decode gives it.
+func (e *Expr) Run(ctx context.Context, input any, vars Vars) (any, error) {
+	ctx, cancel := context.WithTimeout(ctx, exprTimeout)
+	defer cancel()
+	value, _ := e.code.RunWithContext(ctx, input, vars.Args, vars.Steps, vars.Request, vars.Origin).Next()
+	err, failed := value.(error)
+	if !failed {
+		return value, nil
+	}
+	if raised, ok := errors.AsType[gojq.ValueError](err); ok {
+		if message, ok := raised.Value().(string); ok {
+			return nil, Raised(message)
+		}
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return nil, fmt.Errorf("a jq expression of the profile ran longer than %s", exprTimeout)
+	}
+	// jq's own message quotes the data, which may be a key or resume text.
+	return nil, fmt.Errorf("the profile's jq expression `%.80s` does not fit the data it was given", e.text)
+}
+
+// Raised is a message that an expression gave to jq's error function.
+type Raised string
+
+func (r Raised) Error() string { return string(r) }
+
+// JSON is Run with the output encoded.
+func (e *Expr) JSON(ctx context.Context, input any, vars Vars) (json.RawMessage, error) {
+	value, err := e.Run(ctx, input, vars)
+	if err != nil {
+		return nil, err
+	}
+	return gojq.Marshal(value)
+}
+
+// Text is Run for a string or a number. Null and false give "".
+func (e *Expr) Text(ctx context.Context, input any, vars Vars) (string, error) {
+	value, err := e.Run(ctx, input, vars)
+	if err != nil || value == nil || value == false {
+		return "", err
+	}
+	if text, ok := value.(string); ok {
+		return text, nil
+	}
+	if kind := gojq.TypeOf(value); kind != "number" {
+		return "", fmt.Errorf("the profile's jq expression `%.80s` gave %s where text is needed", e.text, kind)
+	}
+	digits, err := gojq.Marshal(value)
+	return string(digits), err
+}
+
+// Holds is Run for a condition: all but null and false is true.
+func (e *Expr) Holds(ctx context.Context, input any, vars Vars) (bool, error) {
+	value, err := e.Run(ctx, input, vars)
+	return value != nil && value != false, err
+}
+
+// Arguments is Run for an operation's arguments. Null gives nil.
+func (e *Expr) Arguments(ctx context.Context, input any, vars Vars) (map[string]json.RawMessage, error) {
+	raw, err := e.JSON(ctx, input, vars)
+	if err != nil {
+		return nil, err
+	}
+	var args map[string]json.RawMessage
+	if json.Unmarshal(raw, &args) != nil {
+		return nil, fmt.Errorf("the profile's jq expression `%.80s` must give an object of arguments", e.text)
+	}
+	return args, nil
+}
+
+// Decode turns JSON into an expression's input. Numbers keep their digits.
+// Nothing gives nil, and what is not JSON gives its text.
+func Decode(raw []byte) any {
+	if len(bytes.TrimSpace(raw)) == 0 {
+		return nil
+	}
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.UseNumber()
+	var value any
+	if decoder.Decode(&value) != nil || decoder.More() {
+		return string(raw)
+	}
+	return value
+}
+
+// DecodeArguments turns arguments into an expression's input.
+func DecodeArguments(args map[string]json.RawMessage) any {
+	object := make(map[string]any, len(args))
+	for name, raw := range args {
+		object[name] = Decode(raw)
+	}
+	return object
+}

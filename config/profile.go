@@ -1,0 +1,111 @@
+// Package config is the profile format: one YAML file that maps one REST API
+// to one MCP surface. It loads, extends and checks profiles, and holds the
+// built-in ones.
+//
+// Wherever a profile names an operation it gives an OpenAPI operation id, or
+// writes it inline as "GET /resumes/{id}".
+package config
+
+// Profile is a loaded profile, with what it extends merged in.
+type Profile struct {
+	// Extends names a built-in profile, or a file beside this one.
+	Extends string `yaml:"extends"`
+	// Name is the server's name toward MCP clients.
+	Name string `yaml:"name"`
+	// Title is the product's name as people know it.
+	Title string `yaml:"title"`
+	// Instructions are sent to every model that connects.
+	Instructions string `yaml:"instructions"`
+	// OpenAPI is a file beside the profile or, failing that, a path on the upstream.
+	OpenAPI Source `yaml:"openapi"`
+
+	Keys      Keys            `yaml:"keys"`
+	Session   *Session        `yaml:"session"`
+	Scopes    Named[Scope]    `yaml:"scopes"`
+	Errors    []ErrorRule     `yaml:"errors"`
+	Limits    Limits          `yaml:"limits"`
+	Documents Named[Document] `yaml:"documents"`
+	Tools     Named[Tool]     `yaml:"tools"`
+	Prompts   Named[Prompt]   `yaml:"prompts"`
+	Resources Named[Resource] `yaml:"resources"`
+
+	// WebhookHeaders is the prefix of the headers that sign a webhook.
+	WebhookHeaders string `yaml:"webhook_headers"`
+}
+
+// Keys says how the product's API keys are verified and sent.
+type Keys struct {
+	// Check is a cheap GET that answers 2xx only to a live key.
+	Check string `yaml:"check"`
+	// Identify is a GET that names a key's owner.
+	Identify string `yaml:"identify"`
+	// Subject takes the owner's id from Identify's reply; null means no owner.
+	Subject *Expr `yaml:"subject"`
+	// Name takes the owner's display name from the same reply.
+	Name *Expr `yaml:"name"`
+	// Header is where the upstream wants the key. Authorization gets "Bearer".
+	Header string `yaml:"header"`
+	// Prefix is the text that every key of the product starts with.
+	Prefix string `yaml:"prefix"`
+	// Page is where users make keys: a URL, or a path on the public site.
+	Page string `yaml:"page"`
+}
+
+// Session says how the product's own login is used for signing in.
+type Session struct {
+	// Identify is a GET that, given the browser's cookies, names the user.
+	Identify string `yaml:"identify"`
+	// Subject takes the user's id from the reply; null means not signed in.
+	Subject *Expr `yaml:"subject"`
+	// Name takes the user's display name from the same reply.
+	Name *Expr `yaml:"name"`
+	// Login is the product's login page. {return} stands for the path to come back to.
+	Login string `yaml:"login"`
+	// Mint makes an API key for a new grant, with the browser's cookies.
+	// Its request gets {name}.
+	Mint *KeyCall `yaml:"mint"`
+	// Revoke deletes a minted key. Its request gets {id}.
+	Revoke *KeyCall `yaml:"revoke"`
+}
+
+// KeyCall is a REST call that makes or deletes a product key.
+type KeyCall struct {
+	Operation string `yaml:"operation"`
+	// Request builds the operation's arguments; without it they are passed as they are.
+	Request *Expr `yaml:"request"`
+	// Key and ID take the new key and its id from the reply.
+	Key *Expr `yaml:"key"`
+	ID  *Expr `yaml:"id"`
+}
+
+// Scope is one permission.
+type Scope struct {
+	Entry `yaml:"-"`
+	// Title is the line on the consent page.
+	Title string `yaml:"title"`
+	// Default scopes are asked for when a client names none.
+	Default bool `yaml:"default"`
+	// Risky scopes start unticked.
+	Risky bool `yaml:"risky"`
+}
+
+// ErrorRule words an upstream refusal. The first rule that matches wins.
+type ErrorRule struct {
+	// When gets {status, headers, body}, with header names in lower case.
+	When *Expr `yaml:"when"`
+	// Say is what the model is told.
+	Say string `yaml:"say"`
+	// Status is what the refusal really is, where the product uses another.
+	Status int `yaml:"status"`
+	// Wait gives the seconds until a retry can work, from the same input.
+	Wait *Expr `yaml:"wait"`
+}
+
+// Limits narrows the gateway's own limits to a product's published ones.
+type Limits struct {
+	// Calls is how many calls a minute each credential may make.
+	Calls int `yaml:"calls"`
+	// Arguments and Result are sizes in bytes.
+	Arguments int `yaml:"arguments"`
+	Result    int `yaml:"result"`
+}

@@ -1,0 +1,142 @@
+package config
+
+import "encoding/json"
+
+// Tool is one MCP tool. Exactly one of Operation, Steps, Download, Read, Patch,
+// Preview, Schema, Guide and Text gives its kind; Download may follow Steps.
+type Tool struct {
+	Entry `yaml:"-"`
+	// Title and Description default to the operation's own, or the kind's.
+	Title       string `yaml:"title"`
+	Description string `yaml:"description"`
+	// Scope is the permission that lists and allows the tool.
+	Scope string `yaml:"scope"`
+	// ReadOnly, Destructive, Idempotent and OpenWorld are the hints for
+	// clients. They default by kind and HTTP method.
+	ReadOnly    *bool `yaml:"read_only"`
+	Destructive *bool `yaml:"destructive"`
+	Idempotent  *bool `yaml:"idempotent"`
+	OpenWorld   *bool `yaml:"open_world"`
+	// Event is the type of the event for a successful write. The default is the tool's name.
+	Event string `yaml:"event"`
+
+	// Operation makes the tool one REST call.
+	Operation string `yaml:"operation"`
+	// Steps makes it several, in order.
+	Steps []Step `yaml:"steps"`
+	// Download makes it a link to the file that this operation returns.
+	Download string `yaml:"download"`
+	// Read, Patch, Preview, Schema and Guide each name a document.
+	Read    string `yaml:"read"`
+	Patch   string `yaml:"patch"`
+	Preview string `yaml:"preview"`
+	Schema  string `yaml:"schema"`
+	Guide   string `yaml:"guide"`
+	// Text makes it fixed text.
+	Text string `yaml:"text"`
+
+	// Args declares the arguments of REST calls, each by a JSON Schema. A
+	// name that ends in ? is optional. An argument that the operation also
+	// has starts from the operation's schema for it. Without Args, the
+	// arguments are the operation's own.
+	Args Named[Arg] `yaml:"args"`
+	// Request turns the arguments into the operation's.
+	Request *Expr `yaml:"request"`
+	// Result turns the last reply into the tool's result.
+	Result *Expr `yaml:"result"`
+	// Next turns a reply into the next page's arguments, or null after the
+	// last. Result then gets an array of all the replies.
+	Next *Expr `yaml:"next"`
+	// Writes names the document that the REST calls change, so that they
+	// queue with its patches. It is needed only where a call's path does not
+	// start with the document's own.
+	Writes string `yaml:"writes"`
+	// Validate maps an argument that holds a whole new document to that
+	// document's name. It is checked as a patch's result would be.
+	Validate map[string]string `yaml:"validate"`
+	// Structured also sends the result, an object, as structuredContent.
+	Structured bool `yaml:"structured"`
+	// Private makes a download link need the credential that made it.
+	Private bool `yaml:"private"`
+
+	// Rename gives a document tool's arguments other names; "" drops one.
+	Rename map[string]string `yaml:"rename"`
+	// Parts replaces a patch's operations by arguments that are each rooted
+	// at a part of the document.
+	Parts Named[Part] `yaml:"parts"`
+	// Whole makes a patch or preview return the whole document, and a schema
+	// tool the whole JSON Schema.
+	Whole bool `yaml:"whole"`
+	// Verdict makes a preview answer {ok, result} or {ok, errors} instead of failing.
+	Verdict bool `yaml:"verdict"`
+}
+
+// Step is one of a tool's REST calls.
+type Step struct {
+	Operation string `yaml:"operation"`
+	// When, given the arguments, decides whether the step runs.
+	When *Expr `yaml:"when"`
+	// Request turns the tool's arguments into the operation's.
+	Request *Expr `yaml:"request"`
+	// As keeps the reply in $steps under this name.
+	As string `yaml:"as"`
+}
+
+// Arg is a declared argument.
+type Arg struct {
+	Entry
+	Optional bool
+	// Schema is its JSON Schema. Plain text in the profile is its description.
+	Schema json.RawMessage
+}
+
+// Part is an argument of a patch tool. One of Patch and Set is given.
+type Part struct {
+	Entry `yaml:"-"`
+	// Patch makes it a list of operations whose paths start at this pointer.
+	Patch string `yaml:"patch"`
+	// Set makes it the new value at this pointer.
+	Set         string `yaml:"set"`
+	Description string `yaml:"description"`
+}
+
+// Prompt is one MCP prompt.
+type Prompt struct {
+	Entry       `yaml:"-"`
+	Title       string           `yaml:"title"`
+	Description string           `yaml:"description"`
+	Scope       string           `yaml:"scope"`
+	Args        Named[PromptArg] `yaml:"args"`
+	// Text is the message. {name} stands for an argument, and {read},
+	// {patch}, {preview} and {schema} for the names of those tools.
+	Text string `yaml:"text"`
+	// Embed lists the URIs of resources to send along, with {name} for an
+	// argument. One that needs an omitted argument is left out.
+	Embed []string `yaml:"embed"`
+}
+
+// PromptArg is an argument of a prompt.
+type PromptArg struct {
+	Entry       `yaml:"-"`
+	Description string `yaml:"description"`
+	Optional    bool   `yaml:"optional"`
+	// Complete names the document whose ids complete the argument.
+	Complete string `yaml:"complete"`
+}
+
+// Resource is one MCP resource or, with {id} in its URI, a template. Exactly
+// one of Read, Schema, Guide and Text gives its kind.
+type Resource struct {
+	Entry       `yaml:"-"`
+	URI         string `yaml:"uri"`
+	Title       string `yaml:"title"`
+	Description string `yaml:"description"`
+	Scope       string `yaml:"scope"`
+	// Read, Schema and Guide each name a document.
+	Read   string `yaml:"read"`
+	Schema string `yaml:"schema"`
+	Guide  string `yaml:"guide"`
+	Text   string `yaml:"text"`
+	// Path narrows Schema to a part of the document.
+	Path string `yaml:"path"`
+}
