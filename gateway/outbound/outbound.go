@@ -1,0 +1,127 @@
+// Package outbound makes HTTP requests to addresses that strangers choose,
+// without letting them reach the operator's own network.
+package outbound
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"time"
+)
+
+const maxHeaderBytes = 32 << 10
+
+// Resolver finds a host's addresses, as *net.Resolver does.
+type Resolver interface {
+	LookupNetIP(ctx context.Context, network, host string) ([]netip.Addr, error)
+}
+
+// Dialer opens connections, as *net.Dialer does.
+type Dialer interface {
+	DialContext(ctx context.Context, network, address string) (net.Conn, error)
+}
+
+// Guard lets requests out to public addresses only. The zero value uses the
+// real network, and the fields let a test stand in for it.
+type Guard struct {
+	Resolver Resolver
+	// Dialer is only ever given an IP address that has passed the check.
+	Dialer Dialer
+	TLS    *tls.Config
+}
+
+// Client returns a client for URLs that pass CheckURL. It checks each address
+// as it dials it, so a name cannot be pointed elsewhere after a check. It
+// returns a redirect as the response, uses no proxy, and keeps no connection open.
+func (g Guard) Client(timeout time.Duration) *http.Client {
+	return &http.Client{
+		Timeout:       timeout,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		Transport: checked{&http.Transport{
+			// A dial outlives its request, so it needs time limits of its own.
+			DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
+				ctx, cancel := context.WithTimeout(ctx, timeout)
+				defer cancel()
+				return g.dial(ctx, network, address)
+			},
+			TLSHandshakeTimeout:    timeout,
+			TLSClientConfig:        g.TLS.Clone(),
+			DisableKeepAlives:      true,
+			DisableCompression:     true,
+			MaxResponseHeaderBytes: maxHeaderBytes,
+		}},
+	}
+}
+
+// CheckHost returns ErrPrivate if a host has an address that is not public. It
+// gives early word to whoever chose the host: Client checks again as it dials.
+func (g Guard) CheckHost(ctx context.Context, host string) error {
+	_, err := g.resolve(ctx, host)
+	return err
+}
+
+func (g Guard) resolve(ctx context.Context, host string) ([]netip.Addr, error) {
+	if g.Resolver == nil {
+		g.Resolver = net.DefaultResolver
+	}
+	literal, err := netip.ParseAddr(host)
+	addresses := []netip.Addr{literal}
+	if err != nil {
+		addresses, err = g.Resolver.LookupNetIP(ctx, "ip", host)
+	}
+	if err != nil || len(addresses) == 0 {
+		// The resolver's own error names the operator's DNS server.
+		return nil, fmt.Errorf("no address was found for %s", host)
+	}
+	for _, address := range addresses {
+		if !public(address) {
+			return nil, ErrPrivate
+		}
+	}
+	return addresses, nil
+}
+
+func (g Guard) dial(ctx context.Context, network, address string) (net.Conn, error) {
+	if g.Dialer == nil {
+		g.Dialer = &net.Dialer{}
+	}
+	host, port, err := net.SplitHostPort(address)
+	if err != nil {
+		return nil, err
+	}
+	addresses, err := g.resolve(ctx, host)
+	if err != nil {
+		return nil, err
+	}
+	// Each address gets a share of the time, so that a silent one leaves some for the rest.
+	const mostTried = 4
+	addresses = addresses[:min(len(addresses), mostTried)]
+	deadline, _ := ctx.Deadline()
+	var failures error
+	for i, ip := range addresses {
+		share, cancel := context.WithTimeout(ctx, time.Until(deadline)/time.Duration(len(addresses)-i))
+		conn, err := g.Dialer.DialContext(share, network, net.JoinHostPort(ip.Unmap().String(), port))
+		cancel()
+		if err == nil {
+			return conn, nil
+		}
+		failures = errors.Join(failures, err)
+	}
+	return nil, failures
+}
+
+type checked struct{ next http.RoundTripper }
+
+func (c checked) RoundTrip(r *http.Request) (*http.Response, error) {
+	if _, err := CheckURL(r.URL.String()); err != nil {
+		if r.Body != nil {
+			r.Body.Close()
+		}
+		return nil, err
+	}
+	return c.next.RoundTrip(r)
+}

@@ -1,0 +1,154 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+)
+
+const (
+	// fileLockWait is how long to wait for another process to let go of the file.
+	fileLockWait = 100 * time.Millisecond
+	// reopenDelay keeps callers from each waiting their turn to fail.
+	reopenDelay = 250 * time.Millisecond
+)
+
+var (
+	metaBucket    = []byte("resumegate")
+	formatKey     = []byte("format")
+	recordsBucket = []byte("records")
+	// expiryBucket's keys are a record's expiry stamp followed by its key.
+	expiryBucket = []byte("expiry")
+
+	errForeign = errors.New("it is not a resumegate store; name another file with `store bolt`")
+	errDamaged = errors.New("it is damaged; restore it from a backup, or move it away to start afresh")
+)
+
+// boltFile opens a file when it is first needed, and again after a failure.
+type boltFile struct {
+	path string
+	db   atomic.Pointer[bbolt.DB]
+
+	mu      sync.Mutex
+	closed  bool
+	failure error
+	failed  time.Time
+}
+
+func (f *boltFile) open(ctx context.Context) (*bbolt.DB, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if db := f.db.Load(); db != nil {
+		return db, nil
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	switch db := f.db.Load(); {
+	case db != nil:
+		return db, nil
+	case f.closed:
+		return nil, errClosed
+	case f.failure != nil && time.Since(f.failed) < reopenDelay:
+		return nil, f.failure
+	}
+	db, err := openFile(f.path)
+	if err != nil {
+		f.failure, f.failed = fmt.Errorf("cannot open the store %s: %w", f.path, err), time.Now()
+		return nil, f.failure
+	}
+	f.db.Store(db)
+	return db, nil
+}
+
+func (f *boltFile) close() error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.closed = true
+	if db := f.db.Swap(nil); db != nil {
+		return db.Close()
+	}
+	return nil
+}
+
+func openFile(path string) (db *bbolt.DB, err error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	if info, err := os.Stat(path); err == nil && info.Size() > 0 {
+		if err := inspectFile(path, info.Size()); err != nil {
+			return nil, err
+		}
+	}
+	if db, err = openDB(path, bbolt.Options{FreelistType: bbolt.FreelistMapType}); err != nil {
+		return nil, err
+	}
+	if err := db.Update(prepare); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
+// inspectFile looks at an existing file read-only. Opening it to write could
+// change another program's file, and reads past the end of one cut short.
+func inspectFile(path string, size int64) error {
+	db, err := openDB(path, bbolt.Options{ReadOnly: true})
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	return db.View(func(tx *bbolt.Tx) error {
+		if tx.Size() > size {
+			return errDamaged
+		}
+		meta := tx.Bucket(metaBucket)
+		if meta == nil {
+			return tx.ForEach(func([]byte, *bbolt.Bucket) error { return errForeign })
+		}
+		return checkFormat(string(meta.Get(formatKey)))
+	})
+}
+
+func openDB(path string, options bbolt.Options) (db *bbolt.DB, err error) {
+	// bbolt meets a damaged page with a panic, or with a fault in its memory map.
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if recover() != nil {
+			err = errDamaged
+		}
+	}()
+	options.Timeout = fileLockWait
+	db, err = bbolt.Open(path, 0o600, &options)
+	switch {
+	case errors.Is(err, bolterrors.ErrTimeout):
+		err = errors.New("another process has it open; give each process its own file, or share state with `store redis`")
+	case errors.Is(err, bolterrors.ErrInvalid):
+		err = errForeign
+	}
+	return db, err
+}
+
+func prepare(tx *bbolt.Tx) error {
+	for _, name := range [][]byte{metaBucket, recordsBucket, expiryBucket} {
+		if _, err := tx.CreateBucketIfNotExists(name); err != nil {
+			return err
+		}
+	}
+	return tx.Bucket(metaBucket).Put(formatKey, []byte(format))
+}
+
+func checkFormat(found string) error {
+	if found != format {
+		return fmt.Errorf("its data is in format %q and this version reads format %q; run the version that wrote it, or use another store", found, format)
+	}
+	return nil
+}

@@ -1,0 +1,66 @@
+package store
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+)
+
+const (
+	maxLimitKeys = 50_000
+	// burstsPerWindow bounds a key's memory. Calls close together are counted as
+	// one burst, until a window after the last of them. That errs toward refusing,
+	// whereas a token bucket or a fixed window lets twice the limit through.
+	burstsPerWindow = 32
+)
+
+// limiter counts calls in memory. The Redis script "take" is its twin.
+type limiter struct {
+	mu    sync.Mutex
+	start time.Time
+	keys  *simplelru.LRU[string, *[]burst]
+}
+
+// burst times are measured from the limiter's start, on the monotonic clock.
+type burst struct {
+	ends  time.Duration
+	calls int
+}
+
+func newLimiter() *limiter {
+	keys, _ := simplelru.NewLRU[string, *[]burst](maxLimitKeys, nil) // Only a size below 1 fails.
+	return &limiter{start: time.Now(), keys: keys}
+}
+
+func (l *limiter) take(key string, calls int, window time.Duration) time.Duration {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	bursts, ok := l.keys.Get(key)
+	if !ok {
+		bursts = new([]burst)
+		l.keys.Add(key, bursts)
+	}
+	now := time.Since(l.start)
+	live := slices.DeleteFunc(*bursts, func(b burst) bool { return b.ends <= now })
+	*bursts = live
+
+	// The wait is until enough bursts have ended to leave room for one call.
+	room := calls
+	for _, b := range slices.Backward(live) {
+		if room -= b.calls; room <= 0 {
+			return b.ends - now
+		}
+	}
+	if room <= 0 {
+		return window
+	}
+	ends, slot := now+window, max(window/burstsPerWindow, 1)
+	if last := len(live) - 1; last >= 0 && live[last].ends/slot == ends/slot {
+		live[last] = burst{ends, live[last].calls + 1}
+	} else {
+		*bursts = append(live, burst{ends, 1})
+	}
+	return 0
+}
