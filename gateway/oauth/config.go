@@ -1,0 +1,128 @@
+package oauth
+
+import (
+	"context"
+	"log/slog"
+	"net/url"
+
+	"github.com/resumegate/resumegate/config"
+	"github.com/resumegate/resumegate/gateway/auth"
+	"github.com/resumegate/resumegate/gateway/event"
+	"github.com/resumegate/resumegate/gateway/outbound"
+	"github.com/resumegate/resumegate/gateway/secret"
+	"github.com/resumegate/resumegate/gateway/store"
+	"github.com/resumegate/resumegate/gateway/upstream"
+	"github.com/resumegate/resumegate/openapi"
+)
+
+// The ways to sign in.
+const (
+	LoginAPIKey  = "api_key"
+	LoginSession = "session"
+	LoginOIDC    = "oidc"
+)
+
+// Config is the operator's settings for the built-in authorization server.
+type Config struct {
+	// How users sign in: `api_key` (they paste a key of the product; the
+	// default), `session` (the product's own login, on the same site) or
+	// `oidc` (an OpenID provider).
+	Login string `json:"login,omitempty"`
+
+	// The provider for the `oidc` login.
+	OIDC *OIDCConfig `json:"oidc,omitempty"`
+
+	// Clients that are known in advance. Others register themselves or
+	// present a client ID metadata document.
+	Clients []ClientConfig `json:"clients,omitempty"`
+
+	// The product's name on pages. Default: the profile's title.
+	Name string `json:"name,omitempty"`
+
+	// The logo on pages: the path of an image on the same site, or a data: URL.
+	Logo string `json:"logo,omitempty"`
+
+	// How long an access token lasts. Default: 1h.
+	AccessTokenLife config.Duration `json:"access_token_life,omitempty"`
+
+	// How long a grant or key lasts if it acts through the configured
+	// credential, where nothing else would end it once its user has been
+	// removed from the product. Default: 720h.
+	MaxGrantLife config.Duration `json:"max_grant_life,omitempty"`
+}
+
+// OIDCConfig names an OpenID provider and the gateway's registration with it.
+// The redirect URI to register is the gateway's URL followed by /oauth/callback.
+type OIDCConfig struct {
+	// The provider's issuer URL, exactly as its discovery document gives it.
+	Issuer string `json:"issuer"`
+
+	// The gateway's client ID at the provider.
+	ClientID string `json:"client_id"`
+
+	// Its secret, unless it is a public client.
+	ClientSecret string `json:"client_secret,omitempty"`
+
+	// The scopes to ask for besides openid. Default: profile and email.
+	Scopes []string `json:"scopes,omitempty"`
+}
+
+// ClientConfig is an OAuth client that the operator registers.
+type ClientConfig struct {
+	// The client ID.
+	ID string `json:"id"`
+
+	// The name on the consent page. Default: the ID.
+	Name string `json:"name,omitempty"`
+
+	// The client's secret. Without one it is a public client.
+	Secret string `json:"secret,omitempty"`
+
+	// Where users may be sent back to. On loopback any port matches.
+	RedirectURIs []string `json:"redirect_uris"`
+}
+
+// Secrets returns the settings that hold a secret, so that placeholders in
+// them can be resolved. Those that are not set are left out.
+func (c *Config) Secrets() []*string {
+	var secrets []*string
+	if c.OIDC != nil && c.OIDC.ClientSecret != "" {
+		secrets = append(secrets, &c.OIDC.ClientSecret)
+	}
+	for i := range c.Clients {
+		if c.Clients[i].Secret != "" {
+			secrets = append(secrets, &c.Clients[i].Secret)
+		}
+	}
+	return secrets
+}
+
+// Options is all that a Server needs.
+type Options struct {
+	Config
+	// URL is the gateway's public URL: the issuer, and the audience of every token.
+	URL *url.URL
+	// Product is the name on pages, unless Config gives one.
+	Product string
+	Scopes  []config.Scope
+	// KeysPage is where users make the product's keys.
+	KeysPage string
+	// Keys is nil if the product has none.
+	Keys *auth.Keys
+	// HasCredential says that the upstream can be called for a user who has no key.
+	HasCredential bool
+
+	// Session, Operation and Upstream serve the session login.
+	Session   *config.Session
+	Operation func(ref string) (*openapi.Operation, error)
+	Upstream  *upstream.Client
+
+	Store store.Store
+	// Secret seals forms and registrations. It opens nothing in the store.
+	Secret secret.Key
+	// Outbound fetches client ID metadata documents.
+	Outbound outbound.Guard
+	// Recent gives the account page what a credential last did. It may be nil.
+	Recent func(ctx context.Context, user, credential string, limit int) ([]event.Event, error)
+	Logger *slog.Logger
+}

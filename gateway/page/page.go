@@ -1,0 +1,118 @@
+// Package page holds what the gateway's HTML pages share (layout, style and
+// headers) and the public connect page. Pages need no script and load nothing
+// from other sites.
+package page
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"errors"
+	"html/template"
+	"io/fs"
+	"net/http"
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+var (
+	//go:embed *.html
+	files embed.FS
+	//go:embed style.css
+	style string
+
+	styleHash = sha256.Sum256([]byte(style))
+	// There is no form-action: Chromium applies it to every redirect after a
+	// post, and a client's callback may be any scheme and may redirect again.
+	policy = "default-src 'none'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'; style-src 'sha256-" +
+		base64.StdEncoding.EncodeToString(styleHash[:]) + "'"
+
+	logoPattern = regexp.MustCompile(`^(/[^/\\\s]\S*|data:image/.+)$`)
+	messagePage = Parse(files, "message.html")
+)
+
+// Site is the operator's product, as pages show it.
+type Site struct {
+	Name string
+	// Logo is shown only if it passes CheckLogo.
+	Logo string
+}
+
+// CheckLogo refuses a logo that would be loaded from another site.
+func CheckLogo(logo string) error {
+	if logo != "" && !logoPattern.MatchString(logo) {
+		return errors.New("the logo must be a path on this site, such as /logo.svg, or a data:image/ URL, since pages load nothing from other sites")
+	}
+	return nil
+}
+
+// Template is one page inside the shared layout.
+type Template struct{ html *template.Template }
+
+// Parse reads embedded templates that define "title" and "main", and may
+// define "width" as "wide". They get the data given to Write. It panics on a mistake.
+func Parse(from fs.FS, names ...string) Template {
+	layout := template.New("layout.html").Funcs(template.FuncMap{"initial": initial})
+	return Template{template.Must(template.Must(layout.ParseFS(files, "layout.html")).ParseFS(from, names...))}
+}
+
+// Write answers with the page.
+func (t Template) Write(w http.ResponseWriter, status int, site Site, data any) {
+	view := struct {
+		Name  string
+		Logo  template.URL
+		Style template.CSS
+		Data  any
+	}{Name: site.Name, Style: template.CSS(style), Data: data}
+	if CheckLogo(site.Logo) == nil {
+		view.Logo = template.URL(site.Logo)
+	}
+	Protect(w)
+	var body bytes.Buffer
+	if err := t.html.Execute(&body, view); err != nil {
+		http.Error(w, "This page could not be made: "+err.Error(), http.StatusInternalServerError)
+		return
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(status)
+	_, _ = body.WriteTo(w) // The visitor has left.
+}
+
+// Protect sets the headers that every page, and every redirect between pages, carries.
+func Protect(w http.ResponseWriter) {
+	h := w.Header()
+	h.Set("Content-Security-Policy", policy)
+	h.Set("X-Frame-Options", "DENY")
+	h.Set("X-Content-Type-Options", "nosniff")
+	h.Set("Cache-Control", "no-store")
+	// This sends no path or query anywhere. no-referrer would also turn the
+	// Origin of our own forms into "null".
+	h.Set("Referrer-Policy", "strict-origin")
+}
+
+// Message is a page that says one thing, and may offer one way on.
+type Message struct {
+	Title, Text string
+	// Link and Label make a button.
+	Link, Label string
+}
+
+// Say answers with a message under the site's name.
+func (s Site) Say(w http.ResponseWriter, status int, m Message) { messagePage.Write(w, status, s, m) }
+
+// Error answers with a page that says what went wrong.
+func Error(w http.ResponseWriter, status int, title, message string) {
+	Site{}.Say(w, status, Message{Title: title, Text: message})
+}
+
+// initial stands in for a picture of something that has only a name.
+func initial(name string) string {
+	for _, r := range name {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return strings.ToUpper(string(r))
+		}
+	}
+	return "?"
+}
