@@ -1,0 +1,47 @@
+package openapi
+
+import (
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	inline = regexp.MustCompile(`^\s*(GET|HEAD|POST|PUT|PATCH|DELETE)\s+(.*?)\s*$`)
+	remote = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+.-]*:)?//`)
+)
+
+// IsInline reports whether ref is written as "GET /resumes/{id}" rather than
+// as an operation id.
+func IsInline(ref string) bool { return inline.MatchString(ref) }
+
+// Inline makes an operation from text such as "GET /resumes/{id}?page={page}".
+// A path with a leading slash starts at the upstream's origin, any other at
+// its base URL.
+//
+// The operation is open: an undeclared argument goes to the query for GET,
+// HEAD and DELETE, and else to the JSON body. One named "body", if it is the
+// only one, is the whole body.
+func Inline(ref string) (*Operation, error) {
+	match := inline.FindStringSubmatch(ref)
+	if match == nil || match[2] == "" || strings.ContainsAny(match[2], " \t") {
+		return nil, fmt.Errorf("%q is not an operation: write a method in capitals and a path, as in GET /resumes/{id}", ref)
+	}
+	method, path := match[1], match[2]
+	if remote.MatchString(path) {
+		return nil, fmt.Errorf("%q names a host: write only the path, which is called on the upstream", ref)
+	}
+	o := &Operation{ID: method + " " + path, Method: method, fromOrigin: path[0] == '/', open: true}
+	if err := o.setPath(path, func(string) Argument { return Argument{} }); err != nil {
+		return nil, fmt.Errorf("%q is not an operation: %w", ref, err)
+	}
+	if slices.Contains(strings.Split(unescape(o.Path), "/"), "..") {
+		return nil, fmt.Errorf("%q has .. in its path: a path with a leading slash starts at the upstream's origin", ref)
+	}
+	if method == http.MethodPost || method == http.MethodPut || method == http.MethodPatch {
+		o.ContentType, o.bodyRequired = jsonType, true
+	}
+	return o, nil
+}

@@ -1,0 +1,84 @@
+package openapi
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"golang.org/x/net/http/httpguts"
+)
+
+// gatewayHeader matches the headers that are never arguments: those that
+// carry a credential or an identity, frame or route the message, or belong to
+// one hop (RFC 9110, section 7.6.1).
+var gatewayHeader = regexp.MustCompile(`(?i)^(authorization|(x-)?api-?key|cookie|host|accept(-encoding)?|content-.*|` +
+	`connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|expect|via|` +
+	`forwarded|x-forwarded-.*|x-real-ip|x-(http-)?method(-override)?|x-(original|rewrite)-url)$`)
+
+// credential is a parameter in which a security scheme wants an API key.
+type credential struct {
+	in  Place
+	key string
+}
+
+// schemes lists the security schemes, first those that the whole API requires.
+func (d *Document) schemes() []Shape {
+	declared := d.find("#/components/securitySchemes")
+	if d.swagger {
+		declared = d.find("#/securityDefinitions")
+	}
+	var schemes []Shape
+	for _, requirement := range d.find("#/security").children {
+		for name := range requirement.children {
+			schemes = append(schemes, declared.child(name))
+		}
+	}
+	for _, scheme := range declared.children {
+		schemes = append(schemes, scheme)
+	}
+	for i := range schemes {
+		schemes[i], _ = schemes[i].resolve() // One that is kept in another file says nothing.
+	}
+	return schemes
+}
+
+func (d *Document) credentials() []credential {
+	var credentials []credential
+	for _, scheme := range d.schemes() {
+		if scheme.get("type").Str == "apiKey" {
+			credentials = append(credentials, credential{Place(scheme.get("in").Str), scheme.get("name").Str})
+		}
+	}
+	return credentials
+}
+
+// KeyHeader is the header in which the document wants an API key: an apiKey
+// scheme's, or else "Authorization" for a bearer scheme, or else "".
+func (d *Document) KeyHeader() string {
+	for _, credential := range d.credentials() {
+		if credential.in == InHeader && httpguts.ValidHeaderFieldName(credential.key) {
+			return credential.key
+		}
+	}
+	if slices.ContainsFunc(d.schemes(), func(scheme Shape) bool { return strings.EqualFold(scheme.get("scheme").Str, "bearer") }) {
+		return "Authorization"
+	}
+	return ""
+}
+
+// withheld reports whether a parameter is the gateway's to send, not a caller's.
+func withheld(in Place, key string, credentials []credential) bool {
+	if in == InHeader {
+		// CGI-style servers read an underscore as a hyphen.
+		if !httpguts.ValidHeaderFieldName(key) || gatewayHeader.MatchString(strings.ReplaceAll(key, "_", "-")) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(credentials, func(c credential) bool { return c.in == in && strings.EqualFold(c.key, key) })
+}
+
+// isPublic reports whether security requirements let a caller in without a credential.
+func isPublic(security gjson.Result) bool {
+	return security.Raw == "[]" || slices.ContainsFunc(security.Array(), func(r gjson.Result) bool { return r.Raw == "{}" })
+}

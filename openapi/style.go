@@ -1,0 +1,209 @@
+package openapi
+
+import (
+	"errors"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/tidwall/gjson"
+)
+
+// style is how a value is written in a path, query, header or form
+// (OpenAPI 3.1, "Style Values"). The zero style is "simple".
+type style struct {
+	name    string
+	explode bool
+}
+
+const (
+	deepObject = "deepObject"
+	// asJSON writes the value's JSON text, for a parameter with JSON content.
+	asJSON = "json"
+	// formOrDeep repeats the name for an array and writes an object as deepObject does.
+	formOrDeep = "formOrDeep"
+	// formOrJSON repeats the name for an array and writes an object as JSON.
+	formOrJSON = "formOrJSON"
+)
+
+var (
+	// openStyle is for query arguments that no document describes.
+	openStyle = style{formOrDeep, true}
+	// formField is for a form's members that have no Encoding Object.
+	formField = style{formOrJSON, true}
+)
+
+func (s style) delimiter() string {
+	switch s.name {
+	case "spaceDelimited":
+		return "%20"
+	case "pipeDelimited":
+		return "%7C"
+	case "tabDelimited":
+		return "%09"
+	}
+	return ","
+}
+
+// appendPairs appends a value to a query or form. Null and an empty array or object add nothing.
+func (s style) appendPairs(out []byte, key string, value gjson.Result) []byte {
+	switch {
+	case value.Type == gjson.Null:
+	case s.name == asJSON:
+		out = appendEscaped(appendName(out, key), value.Raw)
+	case value.Type != gjson.JSON, s.name == formOrJSON && value.IsObject():
+		out = appendEscaped(appendName(out, key), text(value))
+	case s.name == deepObject, s.name == formOrDeep && value.IsObject():
+		for member, item := range value.ForEach {
+			step := member.Str
+			if value.IsArray() && item.Type == gjson.JSON {
+				step = strconv.Itoa(int(member.Num))
+			}
+			out = style{name: deepObject}.appendPairs(out, strings.TrimSuffix(key, "[]")+"["+step+"]", item)
+		}
+	case s.explode:
+		for member, item := range value.ForEach {
+			if value.IsObject() {
+				key = member.Str
+			}
+			if item.Type != gjson.Null {
+				out = appendEscaped(appendName(out, key), text(item))
+			}
+		}
+	default:
+		if list := appendList(nil, value, s.delimiter(), s.delimiter(), appendEscaped); len(list) > 0 {
+			out = append(appendName(out, key), list...)
+		}
+	}
+	return out
+}
+
+func appendName(out []byte, key string) []byte {
+	if len(out) > 0 {
+		out = append(out, '&')
+	}
+	return append(appendEscaped(out, key), '=')
+}
+
+// appendSegment appends a value to a path or a header.
+func (s style) appendSegment(out []byte, key string, value gjson.Result, escape func([]byte, string) []byte) []byte {
+	between, within := s.delimiter(), ","
+	if s.explode {
+		within = "="
+	}
+	switch s.name {
+	case asJSON:
+		return escape(out, value.Raw)
+	case "label":
+		out = append(out, '.')
+		if s.explode {
+			between = "."
+		}
+	case "matrix":
+		start := ";"
+		if !s.explode || !value.IsObject() {
+			start += string(escape(nil, key)) + "="
+		}
+		out = append(out, start...)
+		if s.explode {
+			between = start
+		}
+	}
+	if value.Type != gjson.JSON {
+		return escape(out, text(value))
+	}
+	return appendList(out, value, between, within, escape)
+}
+
+// appendList appends an array's items, or an object's keys and values, leaving out nulls.
+func appendList(out []byte, value gjson.Result, between, within string, escape func([]byte, string) []byte) []byte {
+	separator := ""
+	for member, item := range value.ForEach {
+		if item.Type == gjson.Null {
+			continue
+		}
+		out, separator = append(out, separator...), between
+		if value.IsObject() {
+			out = append(escape(out, member.Str), within...)
+		}
+		out = escape(out, text(item))
+	}
+	return out
+}
+
+// text is a string's content, or any other value's JSON, so that a number keeps its digits.
+func text(value gjson.Result) string {
+	if value.Type == gjson.String {
+		return value.Str
+	}
+	return value.Raw
+}
+
+var (
+	errNoSegment  = errors.New("is part of the path, so it is required and cannot be empty")
+	errDotSegment = errors.New(`is part of the path, so it cannot be "." or "..", or hold them between slashes`)
+	errControl    = errors.New("is part of the path, so it cannot hold a line break or another control character")
+	// Servlet containers drop ";…" from a segment before they resolve it.
+	dotSegment = regexp.MustCompile(`(^|[/\\])\s*\.\.?\s*($|[/\\;])`)
+	escapedDot = regexp.MustCompile(`(?i)%(25)*(2e|2f|5c|3b)`)
+)
+
+// checkSegment refuses a value that could make a path name something else.
+// Escaping is not enough, as some servers and proxies decode a path, even
+// twice, before they resolve its dot segments (RFC 3986, section 5.2.4).
+func checkSegment(value gjson.Result) error {
+	if value.Type == gjson.JSON {
+		err := errNoSegment
+		for member, item := range value.ForEach {
+			if err = checkSegment(item); err == nil && value.IsObject() {
+				err = checkSegment(member)
+			}
+			if err != nil {
+				break
+			}
+		}
+		return err
+	}
+	segment := text(value)
+	if strings.Contains(segment, "%") {
+		segment = escapedDot.ReplaceAllStringFunc(segment, func(match string) string { return unescape("%" + match[len(match)-2:]) })
+	}
+	switch {
+	case value.Type == gjson.Null, strings.Trim(segment, `/\ `) == "":
+		return errNoSegment
+	case strings.ContainsFunc(segment, unicode.IsControl):
+		return errControl
+	case strings.Contains(segment, ".") && dotSegment.MatchString(segment):
+		return errDotSegment
+	}
+	return nil
+}
+
+// appendEscaped escapes all but the unreserved characters (RFC 3986, section 2.3).
+func appendEscaped(out []byte, text string) []byte {
+	return append(out, strings.ReplaceAll(url.QueryEscape(text), "+", "%20")...)
+}
+
+func appendVerbatim(out []byte, text string) []byte { return append(out, text...) }
+
+var notInURL = regexp.MustCompile(`%[0-9A-Fa-f]{2}|[^A-Za-z0-9._~!$&'()*+,;=:@/-]`)
+
+// escapeLiteral escapes what a URL cannot hold, in text that may be escaped already.
+func escapeLiteral(literal string) string {
+	return notInURL.ReplaceAllStringFunc(literal, func(match string) string {
+		if match[0] == '%' && len(match) == 3 {
+			return match
+		}
+		return string(appendEscaped(nil, match))
+	})
+}
+
+// unescape undoes percent-encoding, and leaves text that is not so encoded as it is.
+func unescape(text string) string {
+	if plain, err := url.PathUnescape(text); err == nil {
+		return plain
+	}
+	return text
+}
