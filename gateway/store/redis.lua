@@ -1,0 +1,164 @@
+-- Each section is one script, which Redis runs as one atomic step. The part
+-- before the first section is the start of all of them.
+
+local namespace = 'resumegate:'
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+
+-- A record is a string. Two sorted sets index the keys: by name, for list, and
+-- by expiry, so that the first can be swept.
+local records, names, expiries = namespace .. 'record:', namespace .. 'names', namespace .. 'expiries'
+
+local function remove(key)
+  redis.call('ZREM', names, key)
+  redis.call('ZREM', expiries, key)
+  return redis.call('DEL', records .. key)
+end
+
+-- An empty value deletes. A life of 0 milliseconds is for ever.
+local function set(key, packed, life)
+  if packed == '' then
+    return remove(key)
+  end
+  redis.call('ZADD', names, 0, key)
+  if life == '0' then
+    redis.call('ZREM', expiries, key)
+    redis.call('SET', records .. key, packed)
+  else
+    redis.call('ZADD', expiries, now + life, key)
+    redis.call('SET', records .. key, packed, 'PX', life)
+  end
+end
+
+-- It comes last, because a full Redis refuses a script only at its first write.
+local function sweep(most)
+  for _, key in ipairs(redis.call('ZRANGEBYSCORE', expiries, '-inf', now - 1, 'LIMIT', 0, most)) do
+    remove(key)
+  end
+end
+
+--- put: how many to sweep, then key, value and life for each record
+for i = 2, #ARGV, 3 do
+  set(ARGV[i], ARGV[i + 1], ARGV[i + 2])
+end
+sweep(ARGV[1])
+return 1
+
+--- swap: how many to sweep, the expected value, then key, value and life
+if (redis.call('GET', records .. ARGV[3]) or '') ~= ARGV[2] then
+  return 0
+end
+set(ARGV[3], ARGV[4], ARGV[5])
+sweep(ARGV[1])
+return 1
+
+--- append: how many to sweep, then prefix, value, life and keep for each entry
+local dropped = {}
+for i = 2, #ARGV, 4 do
+  local prefix, life = ARGV[i], ARGV[i + 2]
+  local head = namespace .. 'head:' .. prefix
+  local last = redis.call('GET', head)
+  local number = last and last + 1 or time[1] * 1000000 + time[2]
+  local digits = string.format('%016.0f', number)
+  redis.call('SET', head, digits, 'PX', life)
+  set(prefix .. digits, ARGV[i + 1], life)
+  local oldest = prefix .. string.format('%016.0f', number - ARGV[i + 3])
+  table.insert(dropped, redis.call('EXISTS', records .. oldest) == 1 and remove(oldest) or 0)
+end
+sweep(ARGV[1])
+return dropped
+
+--- list: lower bound, upper bound, limit. Replies with key and value in turn.
+local found = {}
+for _, key in ipairs(redis.call('ZRANGEBYLEX', names, ARGV[1], ARGV[2], 'LIMIT', 0, ARGV[3])) do
+  local packed = redis.call('GET', records .. key)
+  if not packed then
+    remove(key)
+  end
+  table.insert(found, key)
+  table.insert(found, packed or '')
+end
+return found
+
+--- take: key, calls, window, bursts a window. The twin of limiter.take.
+local key, room, window = namespace .. 'rate:' .. ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3])
+local stored, live = redis.call('GET', key), {}
+local bursts = stored and cmsgpack.unpack(stored) or {}
+for i = 1, #bursts, 2 do
+  if bursts[i] > now then
+    table.insert(live, bursts[i])
+    table.insert(live, bursts[i + 1])
+  end
+end
+for i = #live - 1, 1, -2 do
+  room = room - live[i + 1]
+  if room <= 0 then
+    return live[i] - now
+  end
+end
+if room <= 0 then
+  return window
+end
+local ends, slot, last = now + window, window / ARGV[4], #live - 1
+if last > 0 and math.floor(live[last] / slot) == math.floor(ends / slot) then
+  live[last], live[last + 1] = ends, live[last + 1] + 1
+else
+  live[last + 2], live[last + 3] = ends, 1
+end
+redis.call('SET', key, cmsgpack.pack(live), 'PX', window)
+return 0
+
+--- lock: verb (wait, renew or leave), key, ticket, holder's lease, waiter's lease, most waiters
+-- The queue is a sorted set of tickets in order of arrival, and its first holds
+-- the lock. A ticket is a node's name, a full stop and a number. Replies 1 to the
+-- holder, 0 to anyone else, and -1 if the queue is full.
+local verb, ticket, holding, waiting = ARGV[1], ARGV[3], tonumber(ARGV[4]), tonumber(ARGV[5])
+local queue, leases = namespace .. 'queue:' .. ARGV[2], namespace .. 'leases:' .. ARGV[2]
+
+local function first()
+  return redis.call('ZRANGE', queue, 0, 0)[1]
+end
+
+local function drop(gone)
+  redis.call('ZREM', queue, gone)
+  redis.call('HDEL', leases, gone)
+end
+
+local function lease(length)
+  redis.call('HSET', leases, ticket, now + length)
+  for _, name in ipairs({queue, leases}) do
+    if redis.call('PTTL', name) < length then
+      redis.call('PEXPIRE', name, length)
+    end
+  end
+end
+
+local before = first()
+local head = before
+while head and (head == ticket and verb == 'leave' or
+    head ~= ticket and tonumber(redis.call('HGET', leases, head) or 0) <= now) do
+  drop(head)
+  head = first()
+end
+if head and head ~= before and head ~= ticket then
+  local bell = namespace .. 'bell:' .. string.match(head, '^[^.]*')
+  redis.call('RPUSH', bell, head)
+  redis.call('PEXPIRE', bell, waiting)
+end
+
+if verb == 'leave' then
+  drop(ticket)
+  return 0
+end
+if not redis.call('ZSCORE', queue, ticket) then
+  if verb == 'renew' then
+    return 0
+  end
+  if redis.call('ZCARD', queue) > tonumber(ARGV[6]) then
+    return -1
+  end
+  redis.call('ZADD', queue, (redis.call('ZRANGE', queue, -1, -1, 'WITHSCORES')[2] or 0) + 1, ticket)
+  head = head or ticket
+end
+lease(head == ticket and holding or waiting)
+return head == ticket and 1 or 0
