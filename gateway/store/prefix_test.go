@@ -1,0 +1,41 @@
+package store
+
+import (
+	"fmt"
+	"testing"
+	"time"
+)
+
+func TestDeletePrefix(t *testing.T) {
+	conform(t, func(t *testing.T, s Store, _ [2]Store) {
+		records := []Record{put("user0", "kept")}
+		for i := range 1200 {
+			records = append(records, put(fmt.Sprint("user/", i), "x"))
+		}
+		must(t, s.Put(ctx, records...))
+		if all, err := s.List(ctx, "user/", "", 0); len(all) != 1200 {
+			t.Errorf("listed %d, %v", len(all), err)
+		}
+		if n, err := DeletePrefix(ctx, s, "user/"); n != 1200 || err != nil {
+			t.Errorf("deleted %d, %v", n, err)
+		}
+		wantContents(t, s, "user0=kept")
+	})
+}
+
+func TestPrefixedSharesOnlyLocks(t *testing.T) {
+	conform(t, func(t *testing.T, s Store, _ [2]Store) {
+		a, b := Prefixed(s, "a/"), Prefixed(s, "b/")
+		must(t, a.Put(ctx, put("key", "1")))
+		must(t, a.Close())
+		wantContents(t, b, "")
+		wantContents(t, s, "a/key=1")
+		for _, part := range []Store{a, b} {
+			if wait, err := part.Take(ctx, "user", 1, time.Hour); wait != 0 || err != nil {
+				t.Errorf("got %v, %v", wait, err)
+			}
+		}
+		defer lock(t, a, "doc", time.Minute)()
+		wantHeld(t, b, "doc", 20*time.Millisecond)
+	})
+}
