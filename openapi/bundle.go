@@ -24,41 +24,6 @@ type bundle struct {
 	depth   int
 }
 
-// keyword is one member of a schema.
-type keyword struct {
-	name  string
-	value Shape
-}
-
-type keywords []keyword
-
-func (k keywords) get(name string) string {
-	for _, keyword := range k {
-		if keyword.name == name {
-			return keyword.value.raw
-		}
-	}
-	return ""
-}
-
-func set(words string) map[string]bool {
-	members := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		members[word] = true
-	}
-	return members
-}
-
-var (
-	holdsSchema = set("items additionalProperties not if then else contains propertyNames unevaluatedItems unevaluatedProperties contentSchema")
-	holdsList   = set("allOf anyOf oneOf prefixItems")
-	holdsMap    = set("properties patternProperties dependentSchemas")
-	holdsNumber = set("minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength minItems maxItems minProperties maxProperties")
-	annotations = set("title description default example examples deprecated readOnly writeOnly nullable x-nullable")
-	// Identifiers and definitions go because every reference is rewritten.
-	dropped = set("$id id $schema $anchor $defs definitions nullable discriminator xml externalDocs collectionFormat additionalItems")
-)
-
 func newBundle(omit string) *bundle {
 	return &bundle{omit: omit, refs: map[string]string{}, names: map[string]bool{}}
 }
@@ -84,19 +49,6 @@ func (b *bundle) finish() (json.RawMessage, error) {
 		b.out = append(b.out, "}}"...)
 	}
 	return b.out, b.err
-}
-
-// keywordsOf lists the keywords that count.
-func keywordsOf(s Shape) keywords {
-	var list keywords
-	for name, value := range s.children {
-		list = append(list, keyword{name, value})
-	}
-	if list.get("$ref") != "" && s.doc.refIsAlone {
-		// Annotations stay: authors put nullable there and mean it.
-		list = slices.DeleteFunc(list, func(k keyword) bool { return k.name != "$ref" && !annotations[k.name] })
-	}
-	return list
 }
 
 // unwrapped is keywordsOf with a mere $ref replaced by its target's keywords,
@@ -192,35 +144,6 @@ func (b *bundle) keyword(k keyword, list keywords, omitted []string, nullable bo
 	default:
 		b.out = append(appendKey(b.out, name), raw...)
 	}
-}
-
-// modernize gives a keyword's name and value in 2020-12. The value is "" if it has no place there.
-func modernize(name, raw string, list keywords, nullable bool) (string, string) {
-	value := gjson.Parse(raw)
-	switch {
-	case name == "additionalItems" && strings.HasPrefix(list.get("items"), "["):
-		return "items", raw
-	case name == "items" && value.IsArray():
-		return "prefixItems", raw
-	case name == "const", name == "default":
-	case dropped[name], strings.HasPrefix(name, "x-"), raw == "null", name == "examples" && !value.IsArray():
-		return name, ""
-	case name == "example" && list.get("examples") == "":
-		return "examples", "[" + raw + "]"
-	case name == "example", holdsNumber[name] && value.Type != gjson.Number:
-		return name, ""
-	case name == "minimum" && list.get("exclusiveMinimum") == "true":
-		return "exclusiveMinimum", raw
-	case name == "maximum" && list.get("exclusiveMaximum") == "true":
-		return "exclusiveMaximum", raw
-	case name == "type" && value.Str == "file":
-		return name, `"string"`
-	case name == "type" && nullable && !slices.Contains(texts(value), "null"):
-		return name, "[" + strings.Trim(raw, "[]") + `,"null"]`
-	case name == "enum" && nullable && value.IsArray() && !slices.ContainsFunc(value.Array(), func(v gjson.Result) bool { return v.Type == gjson.Null }):
-		return name, string(appendComma([]byte(raw[:len(raw)-1]))) + "null]"
-	}
-	return name, raw
 }
 
 // reference returns what a $ref becomes, and queues its target.

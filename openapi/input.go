@@ -10,7 +10,10 @@ func (o *Operation) input() (json.RawMessage, error) {
 	b := newBundle("readOnly")
 	b.out = append(b.out, `{"type":"object","properties":{`...)
 	var required, withBody []string
-	for _, argument := range o.arguments {
+	for i, argument := range o.arguments {
+		if slices.ContainsFunc(o.arguments[:i], func(a Argument) bool { return a.Name == argument.Name }) {
+			continue // a variable that a template uses twice
+		}
 		b.out = appendKey(b.out, argument.Name)
 		b.argument(argument, o.body)
 		switch {

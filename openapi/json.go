@@ -11,13 +11,14 @@ import (
 
 	fastjson "github.com/segmentio/encoding/json"
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
 const (
 	// maxAliased bounds the bytes that YAML aliases and merges may stand for.
-	maxAliased = 16 << 20
+	maxAliased = 8 << 20
 	// maxDepth bounds the nesting of YAML values and of schemas.
 	maxDepth = 200
 )
@@ -31,9 +32,9 @@ var (
 // ToJSON turns a YAML or JSON file into compact JSON, keeping the order of
 // keys and the digits of numbers.
 func ToJSON(data []byte) (json.RawMessage, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	data, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), data)
 	if err != nil {
-		return nil, fmt.Errorf("it is not text: %w", err)
+		return nil, fmt.Errorf("line %d is not UTF-8: save the file as UTF-8", 1+bytes.Count(data, []byte("\n")))
 	}
 	start := bytes.TrimSpace(data)
 	var out bytes.Buffer
@@ -90,7 +91,7 @@ type yamlMember struct {
 // enter accounts for a node, so that a small file cannot stand for a huge or endless one.
 func (w *yamlWriter) enter(node *yaml.Node, depth int, aliased bool) error {
 	if aliased {
-		w.aliased += len(node.Value) + 4
+		w.aliased += len(node.Value) + 8
 	}
 	if w.aliased > maxAliased {
 		return fmt.Errorf("line %d: YAML aliases expand to more than %d MB: use $ref instead", node.Line, maxAliased>>20)

@@ -2,7 +2,7 @@ package openapi
 
 import (
 	"encoding/json"
-	"fmt"
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -152,7 +152,7 @@ func (o *Operation) setPath(template string, declared func(key string) Argument)
 	variables := variable.FindAllStringSubmatch(template, -1)
 	for i, literal := range literals {
 		if strings.ContainsAny(literal, "{}") {
-			return fmt.Errorf("its path has an unmatched brace: write a variable as {name}")
+			return errors.New("its path has an unmatched brace: write a variable as {name}")
 		}
 		part := pathPart{escapeLiteral(literal), -1}
 		if i < len(variables) {
@@ -172,7 +172,7 @@ func (o *Operation) setPath(template string, declared func(key string) Argument)
 		case match != nil && match[0] == value:
 			o.arguments = append(o.arguments, Argument{Name: match[1], Key: unescape(key), In: InQuery, style: openStyle})
 		case strings.ContainsAny(pair, "{}"):
-			return fmt.Errorf("in its query a variable must be a whole value, as in ?name={name}")
+			return errors.New("in its query a variable must be a whole value, as in ?name={name}")
 		case pair != "":
 			o.fixedQuery = strings.TrimPrefix(o.fixedQuery+"&"+escapeLiteral(pair), "&")
 		}

@@ -1,0 +1,25 @@
+package openapi
+
+import "testing"
+
+func TestReplies(t *testing.T) {
+	for _, c := range []struct {
+		replies, output string
+		file            bool
+	}{
+		{"204: {}", "", false},
+		{"200: {content: {text/plain: {schema: {type: string}}}}", "", false},
+		{"200: {content: {application/xml: {}}}", "", false},
+		{"200: {content: {application/pdf: {}}}, 404: {content: {application/json: {schema: {}}}}", "", true},
+		{"200: {content: {'*/*': {schema: {type: string, format: binary}}}}", "", true},
+		{"200: {content: {'*/*': {schema: {type: array}}}}", `{"type":"array"}`, false},
+		{"200: {content: {application/pdf: {}, application/json: {schema: {type: object}}}}", `{"type":"object"}`, false},
+		{"204: {}, 2XX: {content: {application/hal+json: {schema: {type: object}}}}", `{"type":"object"}`, false},
+		{"default: {content: {application/json: {schema: {type: object}}}}", `{"type":"object"}`, false},
+		{"200: {content: {application/json: {schema: {anyOf: [{not: {}}, {not: {}}]}}}}", "", false},
+	} {
+		if o := only(t, "get /r", "{responses: {"+c.replies+"}}"); string(o.Output()) != c.output || o.ReturnsFile != c.file {
+			t.Errorf("%s: got %s, file %v", c.replies, o.Output(), o.ReturnsFile)
+		}
+	}
+}

@@ -1,0 +1,61 @@
+package openapi
+
+import "testing"
+
+func TestInput(t *testing.T) {
+	o := load(t, `
+openapi: 3.0.3
+paths:
+  /r/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/ID'}
+      - {name: lang, in: query, schema: {type: integer}}
+    put:
+      parameters:
+        - {name: lang, in: query, required: true, schema: {type: string}}
+        - {name: id, in: query, schema: {type: boolean}}
+        - {name: stray, in: path}
+        - {name: session, in: cookie}
+      requestBody: {$ref: '#/components/requestBodies/Node'}
+      responses: {200: {content: {application/json: {schema: {$ref: '#/components/schemas/Base'}}}}}
+components:
+  parameters:
+    ID: {name: id, in: path, description: Which, schema: {$ref: '#/components/schemas/ID'}}
+  requestBodies:
+    Node:
+      required: true
+      content: {application/json: {schema: {allOf: [{$ref: '#/components/schemas/Base'}, {required: [id], properties: {id: {maximum: 9}}}]}}}
+  schemas:
+    ID: {type: integer, description: An id}
+    Base:
+      required: [made, secret]
+      properties:
+        id: {$ref: '#/components/schemas/ID'}
+        made: {type: string, readOnly: true}
+        secret: {writeOnly: true}
+        kids: {items: {$ref: '#/components/schemas/Base'}}
+`).Operations()[0]
+	const kids = `"kids":{"items":{"$ref":"#/$defs/Base"}}`
+	const id = `"ID":{"type":"integer","description":"An id"}`
+	want := `{"type":"object","properties":{"id":{"type":"integer","description":"Which"},"lang":{"type":"string"},"query_id":{"type":"boolean"},` +
+		`"body_id":{"type":"integer","description":"An id","allOf":[{"maximum":9}]},"secret":{"writeOnly":true},` + kids + `},` +
+		`"required":["id","lang","body_id","secret"],` +
+		`"$defs":{"Base":{"required":["secret"],"properties":{"id":{"$ref":"#/$defs/ID"},"secret":{"writeOnly":true},` + kids + `}},` + id + `}}`
+	if got := string(o.Input()); got != want {
+		t.Errorf("\n got %s\nwant %s", got, want)
+	}
+	compile(t, o.Input())
+	if err := compile(t, o.Output()).Validate(decode(t, []byte(`{"made":"x","kids":[{"made":"y"}]}`))); err != nil {
+		t.Errorf("a reply needs no write-only member: %v", err)
+	}
+	check(t, o, `{"id":1,"query_id":true,"body_id":2,"lang":"de","stray":1,"session":1}`, `PUT /r/1?lang=de&id=true application/json {"id":2}`)
+}
+
+func TestAnOptionalBodyIsWholeOrAbsent(t *testing.T) {
+	input := compile(t, only(t, "post /r", jsonBody("false", "{required: [a], properties: {a: {}, b: {}}}")).Input())
+	for args, valid := range map[string]bool{`{}`: true, `{"a":1}`: true, `{"a":1,"b":1}`: true, `{"b":1}`: false} {
+		if err := input.Validate(decode(t, []byte(args))); (err == nil) != valid {
+			t.Errorf("%s: got %v", args, err)
+		}
+	}
+}
