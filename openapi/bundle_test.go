@@ -13,6 +13,7 @@ func TestSchema(t *testing.T) {
 		{"nullable reference", "3.0.3", `{nullable: true, description: d, allOf: [{$ref: '#/components/schemas/B'}]}`,
 			`{"anyOf":[{"allOf":[{"$ref":"#/$defs/B"}]},{"type":"null"}],"description":"d",` + other + `}`},
 		{"boolean bounds", "3.0.3", `{minimum: 0, exclusiveMinimum: true, maximum: 5, exclusiveMaximum: false}`, `{"exclusiveMinimum":0,"maximum":5}`},
+		{"bounds as text", "3.0.3", `{maximum: '21000000', minimum: n/a}`, `{"maximum":21000000}`},
 		{"numeric bounds", "3.1.0", `{exclusiveMinimum: 0}`, `{"exclusiveMinimum":0}`},
 		{"beside $ref in 3.0", "3.0.3", `{items: {$ref: '#/components/schemas/B', maxLength: 1}}`, `{"items":{"$ref":"#/$defs/B"},` + other + `}`},
 		{"beside $ref in 3.1", "3.1.0", `{items: {$ref: '#/components/schemas/B', maxLength: 1}}`, `{"items":{"$ref":"#/$defs/B","maxLength":1},` + other + `}`},

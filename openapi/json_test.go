@@ -49,7 +49,7 @@ func TestToJSONNamesTheCause(t *testing.T) {
 		"{\n\"a\": 1,\n}":                 "not valid JSON: line 3",
 		"{ /* note */ \"a\": 1}":          "not valid JSON: line 1",
 		"{\"a\": [1":                      "not valid JSON",
-		"a:\n\tb: 1\n":                    "line 2",
+		"a:\n\tb: 1\n":                    "line 2: a tab",
 		"a: 1\nb: 2\na: 3\n":              `line 3: the key "a" is already on line 1`,
 		"a: 1\n---\nb: 2\n":               "several",
 		"a: {{name}}\n":                   "line 1: a key must be text",

@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -69,6 +70,8 @@ func modernize(name, raw string, list keywords, nullable bool) (string, string) 
 		return name, ""
 	case name == "example" && list.get("examples") == "":
 		return "examples", "[" + raw + "]"
+	case holdsNumber[name] && json.Valid([]byte(value.Str)) && gjson.Parse(value.Str).Type == gjson.Number:
+		return modernize(name, value.Str, list, nullable) // a number in quotes
 	case name == "example", holdsNumber[name] && value.Type != gjson.Number:
 		return name, ""
 	case name == "minimum" && list.get("exclusiveMinimum") == "true":
