@@ -72,7 +72,7 @@ type CredentialConfig struct {
 	// Fixed headers, such as a service key.
 	Headers Headers `json:"headers,omitempty"`
 
-	// The header that names the user, percent-encoded where the name holds `%`
+	// The header that names the user, percent-encoded where the name holds `%`, `,`
 	// or anything but visible ASCII. Default: X-Forwarded-User, unless an
 	// exchanged token or an assertion names the user.
 	UserHeader string `json:"user_header,omitempty"`

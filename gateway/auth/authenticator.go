@@ -1,0 +1,192 @@
+package auth
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+)
+
+// A ticket is the credential itself behind one of these marks. Any other
+// ticket is the built-in server's.
+const (
+	keyTicket    = "product-key "
+	issuerTicket = "issuer-token "
+)
+
+// Authenticator sends each credential to the one verifier that may see it.
+// Any of its fields may be nil.
+type Authenticator struct {
+	Keys       *Keys
+	Own        Own
+	Issuer     *Issuer
+	Credential *Credential
+}
+
+// Authenticate returns who sent a request from an address. The bearer is tried
+// first, and x-api-key if there is none or it is rejected. A known key costs no
+// I/O, and comes back Unconfirmed.
+func (a *Authenticator) Authenticate(ctx context.Context, h http.Header, address string) (*Caller, error) {
+	bearer, key := bearerOf(h), h.Get(apiKeyHeader)
+	address = cmp.Or(address, "unknown") // Keys takes "" for a key that was verified before.
+	if bearer == "" {
+		return a.byKeyHeader(ctx, key, address)
+	}
+	c, err := a.byBearer(ctx, bearer, address)
+	if key == "" || key == bearer && a.isKey(bearer) {
+		return c, err
+	}
+	if err == nil && key != bearer {
+		// Once the call is under way it is too late to turn to the other credential.
+		err = a.Confirm(ctx, c)
+	}
+	if errors.Is(err, ErrRejected) {
+		return a.byKeyHeader(ctx, key, address)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+func (a *Authenticator) byBearer(ctx context.Context, bearer, address string) (*Caller, error) {
+	switch {
+	case len(bearer) > maxToken || !visible(bearer):
+		return nil, rejected("a bearer token is at most %d visible ASCII characters", maxToken)
+	case strings.HasPrefix(bearer, TokenPrefix):
+		return a.byOwn(ctx, bearer, Own.Verify)
+	case a.isKey(bearer):
+		return a.byKey(ctx, bearer, address)
+	default:
+		return a.byIssuer(ctx, bearer)
+	}
+}
+
+// isKey reports whether a bearer may be shown to the upstream. An issuer's
+// opaque token looks like any key without a prefix, so beside an issuer such
+// keys must come in x-api-key.
+func (a *Authenticator) isKey(bearer string) bool {
+	if a.Keys == nil || isJWT(bearer) {
+		return false
+	}
+	if prefix := a.Keys.options.Prefix; prefix != "" {
+		return strings.HasPrefix(bearer, prefix)
+	}
+	return a.Issuer == nil
+}
+
+func (a *Authenticator) byKeyHeader(ctx context.Context, key, address string) (*Caller, error) {
+	switch {
+	case key == "":
+		return nil, rejected("the request has neither a bearer token nor x-api-key")
+	case strings.HasPrefix(key, TokenPrefix):
+		return a.byBearer(ctx, key, address)
+	default:
+		return a.byKey(ctx, key, address)
+	}
+}
+
+func (a *Authenticator) byKey(ctx context.Context, key, address string) (*Caller, error) {
+	if a.Keys == nil {
+		return nil, rejected("this gateway takes none of the product's API keys")
+	}
+	held, live, err := a.Keys.owner(ctx, key, address)
+	if err != nil {
+		return nil, err
+	}
+	return &Caller{
+		Kind: KindKey, User: held.User, Subject: held.User, Name: held.Name, Credential: held.hash,
+		AllScopes: true, Key: key, Ticket: keyTicket + key, Unconfirmed: !live,
+	}, nil
+}
+
+func (a *Authenticator) byOwn(ctx context.Context, text string, find func(Own, context.Context, string) (*Caller, error)) (*Caller, error) {
+	if a.Own == nil {
+		return nil, rejected("the built-in authorization server is off")
+	}
+	c, err := find(a.Own, ctx, text)
+	switch {
+	case err != nil:
+		return nil, err
+	case c.Key != "" && a.Keys == nil:
+		return nil, rejected("the grant holds a product key, and this gateway takes none")
+	}
+	// A live grant says nothing about the key that is sealed in it.
+	c.Unconfirmed = c.Key != ""
+	return c, nil
+}
+
+func (a *Authenticator) byIssuer(ctx context.Context, token string) (*Caller, error) {
+	if a.Issuer == nil {
+		return nil, rejected("the bearer is a JWT or lacks the product's key prefix, and no issuer is configured")
+	}
+	return a.Issuer.Verify(ctx, token)
+}
+
+// Resume returns the caller whose Ticket this is, already confirmed. An
+// issuer's caller lasts as long as its token.
+func (a *Authenticator) Resume(ctx context.Context, ticket string) (c *Caller, err error) {
+	if key, ok := strings.CutPrefix(ticket, keyTicket); ok {
+		c, err = a.byKey(ctx, key, "")
+	} else if token, ok := strings.CutPrefix(ticket, issuerTicket); ok {
+		c, err = a.byIssuer(ctx, token)
+	} else {
+		c, err = a.byOwn(ctx, ticket, Own.Resume)
+	}
+	if err == nil {
+		err = a.Confirm(ctx, c)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// Confirm asks the upstream whether an Unconfirmed caller's key is live, and
+// clears that field if so. A dead key ends its grant.
+func (a *Authenticator) Confirm(ctx context.Context, c *Caller) error {
+	if !c.Unconfirmed {
+		return nil
+	}
+	if err := a.Keys.confirm(ctx, c.Key); err != nil {
+		return a.endIfDead(ctx, c, err)
+	}
+	c.Unconfirmed = false
+	return nil
+}
+
+// Denied says what it meant that the upstream answered 401 to a caller's call.
+// It returns nil if the caller's own credential is not the cause.
+func (a *Authenticator) Denied(ctx context.Context, c *Caller) error {
+	if c.Key != "" {
+		return a.endIfDead(ctx, c, a.Keys.denied(ctx, c.Key))
+	}
+	if a.Credential != nil {
+		a.Credential.discard(c)
+	}
+	return nil
+}
+
+func (a *Authenticator) endIfDead(ctx context.Context, c *Caller, err error) error {
+	if c.Kind != KindOwn || !errors.Is(err, ErrRejected) {
+		return err
+	}
+	if failure := a.Own.End(context.WithoutCancel(ctx), c); failure != nil {
+		return fmt.Errorf("%w, and its grant could not be ended: %s", err, failure.Error())
+	}
+	return err
+}
+
+// Header returns what the upstream gets for a caller. Do not change it.
+func (a *Authenticator) Header(ctx context.Context, c *Caller) (http.Header, error) {
+	switch {
+	case c.Key != "":
+		return a.Keys.Header(c.Key), nil
+	case a.Credential == nil:
+		return nil, errors.New("the caller has no product key, and no `credential` is configured for the upstream")
+	default:
+		return a.Credential.header(ctx, c)
+	}
+}

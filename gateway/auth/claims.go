@@ -1,0 +1,113 @@
+package auth
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-jose/go-jose/v4/jwt"
+)
+
+// clockSkew is how far the issuer's clock may differ from ours.
+const clockSkew = 30 * time.Second
+
+// claims is what a JWT (RFC 9068) or an introspection reply (RFC 7662) says of a token.
+type claims struct {
+	jwt.Claims
+
+	Scope scopeList `json:"scope"`
+	Scp   scopeList `json:"scp"`
+
+	// Issuers name the client in one of these.
+	ClientID label `json:"client_id"`
+	Party    label `json:"azp"`
+	CID      label `json:"cid"`
+	AppID    label `json:"appid"`
+
+	Email    label `json:"email"`
+	Name     label `json:"name"`
+	Username label `json:"preferred_username"`
+
+	// These tell access tokens from the issuer's other tokens.
+	Type         label            `json:"typ"`
+	TokenType    label            `json:"token_type"`
+	TokenUse     label            `json:"token_use"`
+	Nonce        *json.RawMessage `json:"nonce"`
+	AccessHash   *json.RawMessage `json:"at_hash"`
+	CodeHash     *json.RawMessage `json:"c_hash"`
+	Events       *json.RawMessage `json:"events"`
+	Confirmation *json.RawMessage `json:"cnf"`
+}
+
+// label is an optional claim. One that is not text counts as absent.
+type label string
+
+func (l *label) UnmarshalJSON(data []byte) error {
+	_ = json.Unmarshal(data, (*string)(l))
+	return nil
+}
+
+// scopeList is written as words in one string, or as an array.
+type scopeList []string
+
+func (s *scopeList) UnmarshalJSON(data []byte) error {
+	var words string
+	if json.Unmarshal(data, &words) == nil {
+		*s = strings.Fields(words)
+		return nil
+	}
+	return json.Unmarshal(data, (*[]string)(s))
+}
+
+func (c *claims) client() string { return string(cmp.Or(c.ClientID, c.Party, c.CID, c.AppID)) }
+
+func (c *claims) scopes() []string { return slices.Concat(c.Scope, c.Scp) }
+
+// check returns why a token is not for use here. typ is a JWT's header of that name.
+func (c *claims) check(audiences []string, typ string) error {
+	matched := slices.IndexFunc(audiences, c.Audience.Contains)
+	switch {
+	case matched < 0:
+		return rejected("the token's audience is %.200q, and %q is accepted", strings.Join(c.Audience, " "), audiences)
+	case c.Subject == "":
+		return rejected("the token has no `sub`")
+	case c.Expiry != nil && now().After(c.Expiry.Time().Add(clockSkew)):
+		return rejected("the token expired at %s", c.Expiry.Time().UTC())
+	case c.NotBefore != nil && now().Before(c.NotBefore.Time().Add(-clockSkew)):
+		return rejected("the token is not valid before %s", c.NotBefore.Time().UTC())
+	case c.Confirmation != nil:
+		return rejected("the token is bound to its sender by `cnf`, and so is no bearer token")
+	case !c.isAccessToken(strings.ToLower(typ), audiences[matched]):
+		return rejected("the token is an ID, refresh or logout token, not an access token")
+	}
+	return nil
+}
+
+// isAccessToken tells by the marks that issuers use, since few set the `typ`
+// of RFC 9068, section 2.1.
+func (c *claims) isAccessToken(typ, audience string) bool {
+	if strings.HasSuffix(typ, "at+jwt") {
+		return true
+	}
+	if strings.Contains(typ, "+") || c.AccessHash != nil || c.CodeHash != nil || c.Events != nil {
+		return false
+	}
+	declared := false
+	for _, kind := range [...]label{c.Type, c.TokenType, c.TokenUse} {
+		switch strings.ToLower(string(kind)) {
+		case "bearer", "access", "access_token":
+			declared = true
+		case "id", "id_token", "refresh", "refresh_token", "offline", "logout":
+			return false
+		}
+	}
+	if declared || len(c.scopes()) > 0 {
+		return true
+	}
+	// An ID token's audience is its client's id (OpenID Connect Core, section 2).
+	// So an audience that is no URI needs a client other than itself.
+	client := c.client()
+	return c.Nonce == nil && client != audience && (client != "" || strings.Contains(audience, ":"))
+}

@@ -1,0 +1,146 @@
+package auth
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync/atomic"
+	"time"
+)
+
+const maxIssuerReply = 1 << 20
+
+// issuerClient talks to the operator's authorization server. All configurations
+// share it, so that a reload leaves no connections behind. It follows no
+// redirect, which would carry a token or a secret elsewhere.
+var issuerClient = &http.Client{
+	Transport: &http.Transport{
+		Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true,
+		MaxConnsPerHost: 64, MaxIdleConnsPerHost: 64, IdleConnTimeout: 90 * time.Second,
+	},
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
+
+// issuerTimeout bounds one errand at the issuer, discovery included.
+var issuerTimeout = 5 * time.Second
+
+// checkURL refuses a setting that is not an absolute HTTP URL.
+func checkURL(setting, text string) error {
+	parsed, err := url.Parse(text)
+	if err != nil || parsed.Host == "" || parsed.User != nil || parsed.Fragment != "" || parsed.Scheme != "https" && parsed.Scheme != "http" {
+		return fmt.Errorf("%s must be a URL such as https://auth.example.com/path, with no password or fragment", setting)
+	}
+	return nil
+}
+
+// fetchJSON decodes the answer to a request. Its errors quote none of it.
+func fetchJSON(request *http.Request, into any) error {
+	request.Header.Set("Accept", "application/json")
+	response, err := issuerClient.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return fmt.Errorf("%s answered %d", request.URL, response.StatusCode)
+	}
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxIssuerReply))
+	if err != nil {
+		return fmt.Errorf("the answer of %s broke off: %w", request.URL, err)
+	}
+	if json.Unmarshal(body, into) != nil {
+		return fmt.Errorf("%s did not answer with the expected JSON, within %d MiB", request.URL, maxIssuerReply>>20)
+	}
+	return nil
+}
+
+func getJSON(ctx context.Context, address string, into any) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return err
+	}
+	return fetchJSON(request, into)
+}
+
+// endpoint is one of the issuer's URLs: configured, or else found in its metadata.
+type endpoint struct {
+	issuer string
+	// member is the URL's name in the metadata.
+	member     string
+	configured string
+	found      atomic.Pointer[string]
+}
+
+// call runs an errand at the endpoint. After a failure it is looked for anew,
+// since it may have moved.
+func (e *endpoint) call(ctx context.Context, errand func(ctx context.Context, address string) error) error {
+	ctx, cancel := context.WithTimeout(ctx, issuerTimeout)
+	defer cancel()
+	if e.configured != "" {
+		return errand(ctx, e.configured)
+	}
+	address := e.found.Load()
+	if address == nil {
+		found, err := e.discover(ctx)
+		if err != nil {
+			return err
+		}
+		address = &found
+		e.found.Store(address)
+	}
+	err := errand(ctx, *address)
+	if err != nil && !errors.Is(err, context.Canceled) {
+		e.found.Store(nil)
+	}
+	return err
+}
+
+// discover tries every well-known address whatever the others answered: some
+// servers answer 200 to any such path. The MCP SDK's discovery stops there,
+// and also demands PKCE, which is no concern of a resource server.
+func (e *endpoint) discover(ctx context.Context) (string, error) {
+	var failures []error
+	for _, address := range metadataURLs(e.issuer) {
+		found, err := e.lookIn(ctx, address)
+		if err == nil {
+			return found, nil
+		}
+		failures = append(failures, err)
+	}
+	return "", fmt.Errorf("no metadata of the issuer gives its %s, which can also be set by hand: %w", e.member, errors.Join(failures...))
+}
+
+func (e *endpoint) lookIn(ctx context.Context, address string) (string, error) {
+	var metadata map[string]json.RawMessage
+	if err := getJSON(ctx, address, &metadata); err != nil {
+		return "", err
+	}
+	var issuer, found string
+	if json.Unmarshal(metadata["issuer"], &issuer) != nil || issuer != e.issuer { // RFC 8414, section 3.3.
+		return "", fmt.Errorf("%s describes the issuer %.200q, not %q", address, issuer, e.issuer)
+	}
+	if json.Unmarshal(metadata[e.member], &found) != nil || checkURL(e.member, found) != nil {
+		return "", fmt.Errorf("%s has no usable %s", address, e.member)
+	}
+	if strings.HasPrefix(e.issuer, "https:") && !strings.HasPrefix(found, "https:") {
+		return "", fmt.Errorf("%s gives a %s without HTTPS", address, e.member)
+	}
+	return found, nil
+}
+
+// metadataURLs lists where an issuer may describe itself, in the order of RFC
+// 8414, sections 3.1 and 5.
+func metadataURLs(issuer string) []string {
+	parsed, _ := url.Parse(issuer) // It has passed checkURL.
+	origin, path := parsed.Scheme+"://"+parsed.Host, strings.TrimSuffix(parsed.EscapedPath(), "/")
+	urls := []string{origin + "/.well-known/oauth-authorization-server" + path, origin + "/.well-known/openid-configuration" + path}
+	if path != "" {
+		urls = append(urls, origin+path+"/.well-known/openid-configuration")
+	}
+	return urls
+}

@@ -1,0 +1,79 @@
+package auth
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/oauthex"
+	"golang.org/x/oauth2"
+	"golang.org/x/oauth2/clientcredentials"
+)
+
+const (
+	accessTokenType = "urn:ietf:params:oauth:token-type:access_token"
+	// unstatedLife is how long a token lasts when its endpoint does not say.
+	unstatedLife = 2 * time.Minute
+)
+
+func (e *TokenEndpoint) check(kind string) error {
+	if e.ClientID == "" || e.ClientSecret == "" {
+		return fmt.Errorf("%s needs the client_id and client_secret that its endpoint knows the gateway by", kind)
+	}
+	return checkURL("the endpoint for "+kind, e.URL)
+}
+
+func (e *TokenEndpoint) clientCredentials(ctx context.Context, _ *Caller) (string, time.Duration, error) {
+	return e.request(ctx, url.Values{})
+}
+
+// exchange is RFC 8693, section 2.1. The MCP SDK's client for it demands both
+// `audience` and `resource`, and issuers refuse the one that they do not know.
+func (e *TokenEndpoint) exchange(ctx context.Context, c *Caller) (string, time.Duration, error) {
+	own, ok := strings.CutPrefix(c.Ticket, issuerTicket)
+	if !ok {
+		return "", 0, errors.New("only a token of the operator's issuer can be exchanged; with the built-in server use an assertion, client credentials or a header")
+	}
+	token, life, err := e.request(ctx, url.Values{
+		"grant_type":           {oauthex.GrantTypeTokenExchange},
+		"subject_token":        {own},
+		"subject_token_type":   {accessTokenType},
+		"requested_token_type": {accessTokenType},
+	})
+	if err == nil && strings.Contains(token, own) {
+		return "", 0, fmt.Errorf("%s gave the caller's own token back, which is never sent upstream; set the audience or resource of the exchange", e.URL)
+	}
+	return token, life, err
+}
+
+func (e *TokenEndpoint) request(ctx context.Context, form url.Values) (string, time.Duration, error) {
+	for name, value := range map[string]string{"audience": e.Audience, "resource": e.Resource} {
+		if value != "" {
+			form.Set(name, value)
+		}
+	}
+	config := clientcredentials.Config{
+		TokenURL: e.URL, ClientID: e.ClientID, ClientSecret: e.ClientSecret, Scopes: e.Scopes, EndpointParams: form,
+		AuthStyle: oauth2.AuthStyleInHeader, // Every server must take it (RFC 6749, section 2.3.1).
+	}
+	token, err := config.Token(context.WithValue(ctx, oauth2.HTTPClient, issuerClient))
+	// The library's message quotes the reply, which may echo a token.
+	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
+		if refusal.ErrorCode == "invalid_grant" && form.Has("subject_token") {
+			return "", 0, rejected("%s will not exchange the token", e.URL)
+		}
+		return "", 0, fmt.Errorf("%s gave no token: it answered %d %.30q", e.URL, refusal.Response.StatusCode, refusal.ErrorCode)
+	}
+	switch {
+	case err != nil:
+		return "", 0, fmt.Errorf("%s gave no token: %w", e.URL, err)
+	case token.Type() != "Bearer" || !visible(token.AccessToken):
+		return "", 0, fmt.Errorf("%s gave a token that cannot be sent as a bearer", e.URL)
+	case token.Expiry.IsZero():
+		return token.AccessToken, unstatedLife, nil
+	}
+	return token.AccessToken, time.Until(token.Expiry), nil
+}
