@@ -37,11 +37,36 @@ var handlers = map[string]handler{
 	"restoreResumeVersion": plain(restoreResumeVersion),
 	"downloadResumePdf":    taking(downloadResumePdf),
 	"getResumeStatistics":  plain(getResumeStatistics),
+	"getResumeAnalysis":    plain(getResumeAnalysis),
+	"analyzeResume":        plain(analyzeResume),
 
 	"listFolders":  plain(listFolders),
 	"createFolder": taking(createFolder),
 	"deleteFolder": plain(deleteFolder),
 	"moveResume":   taking(moveResume),
+
+	"listApplications":     taking(listApplications),
+	"getApplication":       plain(applications.requested),
+	"addJob":               taking(addJob),
+	"updateApplication":    taking(updateApplication),
+	"applyToJob":           plain(applyToJob),
+	"submitApplication":    plain(submitApplication),
+	"draftJobSearch":       taking(draftJobSearch),
+	"getJobSearch":         plain(searches.requested),
+	"startJobSearch":       plain(startJobSearch),
+	"listDiscoveryMatches": plain(listDiscoveryMatches),
+
+	"listSubmissions":  taking(listSubmissions),
+	"getSubmission":    plain(getSubmission),
+	"getEvidence":      taking(getEvidence),
+	"createProposal":   taking(createProposal),
+	"createUploadLink": plain(createUploadLink),
+	"listAttachments":  plain(listAttachments),
+	"importAttachment": taking(importAttachment),
+	"getJob":           plain(jobs.requested),
+	"createExport":     taking(createExport),
+	"getExport":        plain(getExport),
+	"downloadExport":   plain(downloadExport),
 }
 
 func plain[Out any](answer func(*call) (Out, error)) handler {

@@ -25,6 +25,7 @@ func Open(dir string) (*Product, error) {
 	}
 	p := &Product{db: db, mux: http.NewServeMux()}
 	p.routeAPI()
+	p.routePages()
 	return p, nil
 }
 

@@ -8,6 +8,22 @@ import (
 //go:embed seed/designer.json
 var designerData []byte
 
+const dataCV = `Name: Casey Placeholder
+Email: casey@example.com
+Phone: +1 555 0102
+Location: Sampleton
+Headline: Data Engineer
+Summary: Casey builds data pipelines that finish before breakfast. Portfolio on request from casey@example.com.
+Experience: Data Engineer at Example Grocers, 2019 - 2026. Cut the nightly load from 5 hours to 40 minutes.
+Education: MSc Statistics, Example University
+Skills: Python, SQL, Airflow`
+
+const supportCV = `Name: Robin Placeholder
+Email: robin@example.com
+Headline: Customer Support Lead
+Experience: Led a team of 12 at Example Hotels for four years.
+Skills: Coaching, rotas, help-centre writing`
+
 // Seed returns two placeholder users, and gives them something to work on the
 // first time. Only hashes are stored, so each call issues a further password
 // and key for each user; earlier ones stay good.
@@ -43,6 +59,10 @@ func (p *Product) Seed() ([]User, error) {
 func furnish(c *call, title string, data []byte) error {
 	drafts, folderErr := createFolder(c, folder{Name: "Drafts"})
 	_, draftErr := createResume(c, newResume{Name: "Next role", Tags: []string{"draft"}, FolderID: &drafts.ID, Data: data})
-	_, err := createResume(c, newResume{Name: title, Tags: []string{"main"}, Data: data})
-	return cmp.Or(folderErr, draftErr, err)
+	id, resumeErr := createResume(c, newResume{Name: title, Tags: []string{"main"}, Data: data})
+	_, analysisErr := analyze(c, id)
+	_, jobErr := addJob(c, jobLink{URL: board[0].URL, ResumeID: id})
+	_, submissionErr := intake(c, "Data Engineer at Example Retail", dataCV)
+	waiting := attachment{ID: newID(), Role: "Support Lead at Example Travel", Text: supportCV}
+	return cmp.Or(folderErr, draftErr, resumeErr, analysisErr, jobErr, submissionErr, attachments.put(c, "", waiting.ID, waiting))
 }

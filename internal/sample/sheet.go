@@ -103,3 +103,37 @@ func (e entry) Plain() string {
 
 // plainEntry holds text that is not HTML.
 func plainEntry(text string) entry { return entry{Text: html.EscapeString(text)} }
+
+func (s sheet) entries(key string) []entry {
+	for _, section := range s.Sections {
+		if section.Key == key {
+			return section.Entries
+		}
+	}
+	return nil
+}
+
+// text is the prose of one section.
+func (s sheet) text(key string) string {
+	var lines []string
+	for _, e := range s.entries(key) {
+		lines = append(lines, e.Plain())
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Columns is the sections as the template lays them out: the sidebar takes the short ones.
+func (s sheet) Columns() [][]section {
+	var main, side []section
+	for _, section := range s.Sections {
+		if s.Template == "sidebar" && slices.Contains([]string{"skills", "certifications", "languages"}, section.Key) {
+			side = append(side, section)
+		} else {
+			main = append(main, section)
+		}
+	}
+	if side == nil {
+		return [][]section{main}
+	}
+	return [][]section{main, side}
+}

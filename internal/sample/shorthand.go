@@ -33,6 +33,9 @@ func (s *shorthand) UnmarshalYAML(node *yaml.Node) error {
 		var err error
 		switch name, value := pair[0].Value, pair[1]; name {
 		case "fields":
+			if node.Content[0].Value != "type" {
+				keywords = append(keywords, member("type", "object"))
+			}
 			keywords, err = appendFields(keywords, cmp.Or(value.Alias, value))
 		case "items":
 			keywords, err = appendMember[shorthand](keywords, name, value)
@@ -59,7 +62,7 @@ func appendFields(keywords [][]byte, fields *yaml.Node) (_ [][]byte, err error) 
 			return nil, err
 		}
 	}
-	return append(keywords, member("type", "object"), member("properties", shorthand(braces(properties))),
+	return append(keywords, member("properties", shorthand(braces(properties))),
 		member("required", required), member("additionalProperties", false)), nil
 }
 

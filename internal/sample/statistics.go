@@ -12,10 +12,7 @@ type statistics struct {
 const counts table[statistics] = "statistics"
 
 func statisticsOf(c *call, r resume) (statistics, error) {
-	s, err := counts.get(c, r.ID)
-	if isMissing(err) {
-		err = nil
-	}
+	s, err := counts.getOrZero(c, r.ID)
 	s.IsPublic = r.IsPublic
 	return s, err
 }

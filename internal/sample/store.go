@@ -91,6 +91,15 @@ func (t table[T]) get(c *call, id string) (T, error) {
 	return record, err
 }
 
+// getOrZero is get for a record that need not exist yet.
+func (t table[T]) getOrZero(c *call, id string) (T, error) {
+	record, err := t.get(c, id)
+	if isMissing(err) {
+		err = nil
+	}
+	return record, err
+}
+
 // requested returns the caller's record that the path's {id} names.
 func (t table[T]) requested(c *call) (T, error) { return t.get(c, c.request.PathValue("id")) }
 

@@ -12,6 +12,20 @@ schemas:
       createdAt: string
       updatedAt: {type: string, description: "Changes with every write. In quotes, it is the ETag."}
       data?: ResumeData
+  Analysis:
+    type: [object, "null"]
+    fields:
+      overallScore: integer
+      scorecard:
+        type: array
+        items:
+          fields: {dimension: string, score: integer, rationale: string}
+      suggestions:
+        type: array
+        items:
+          fields: {title: string}
+      method: string
+      updatedAt: string
   Folder:
     fields: {id: string, name: string, slug: string}
 
@@ -122,6 +136,14 @@ operations:
     summary: Count the views of a resume's share page, and its downloads.
     reply:
       fields: {isPublic: boolean, views: integer, downloads: integer, lastViewedAt: &time {type: [string, "null"]}, lastDownloadedAt: *time}
+  getResumeAnalysis:
+    route: GET /resumes/{id}/analysis
+    summary: Get the latest saved analysis, or null.
+    reply: Analysis
+  analyzeResume:
+    route: POST /resumes/{id}/analysis
+    summary: Score a resume by fixed rules, without AI, and save the result.
+    reply: Analysis
 
   listFolders:
     route: GET /folders
