@@ -129,7 +129,8 @@ func (a *Authenticator) byIssuer(ctx context.Context, token string) (*Caller, er
 // issuer's caller lasts as long as its token.
 func (a *Authenticator) Resume(ctx context.Context, ticket string) (c *Caller, err error) {
 	if key, ok := strings.CutPrefix(ticket, keyTicket); ok {
-		c, err = a.byKey(ctx, key, "")
+		// A ticket outlives its key, so those of dead keys are throttled as one sender.
+		c, err = a.byKey(ctx, key, "tickets")
 	} else if token, ok := strings.CutPrefix(ticket, issuerTicket); ok {
 		c, err = a.byIssuer(ctx, token)
 	} else {

@@ -1,0 +1,52 @@
+package auth_test
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/resumegate/resumegate/gateway/auth"
+)
+
+func TestSecretsResolveInPlace(t *testing.T) {
+	const client = `{"client_id":"{env}","client_secret":"{env}"}`
+	const text = `{"Issuer":{"introspection":` + client + `},"Credential":{"headers":{"A":"{env}"},"exchange":` + client + `,"client_credentials":` + client + `}}`
+	var both struct {
+		Issuer     *auth.IssuerConfig
+		Credential *auth.CredentialConfig
+	}
+	if both.Issuer.Secrets() != nil || both.Credential.Secrets() != nil {
+		t.Error("absent settings have secrets")
+	}
+	if err := json.Unmarshal([]byte(text), &both); err != nil {
+		t.Fatal(err)
+	}
+	for _, value := range append(both.Issuer.Secrets(), both.Credential.Secrets()...) {
+		*value = "resolved"
+	}
+	if got := string(must(json.Marshal(both))); got != strings.ReplaceAll(text, "{env}", "resolved") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestIdentityHeaders(t *testing.T) {
+	for names, config := range map[string]auth.CredentialConfig{
+		"X-Forwarded-User": {},
+		"":                 {Assertion: &auth.AssertionConfig{}},
+		"X-User X-Jwt":     {UserHeader: "x-user", Assertion: &auth.AssertionConfig{Header: "X-JWT"}},
+	} {
+		if got := strings.Join(config.IdentityHeaders(), " "); got != names {
+			t.Errorf("got %q, want %q", got, names)
+		}
+	}
+}
+
+func TestGrantedScopesAreNotAdvertised(t *testing.T) {
+	for granted, asked := range map[string][]string{"other": {"openid", "read", "write"}, "read": {"openid", "write"}, "*": {"openid"}} {
+		config := auth.IssuerConfig{GrantScopes: []string{granted}, RequestScopes: []string{"openid"}}
+		if got := config.Advertised([]string{"read", "write"}); !slices.Equal(got, asked) {
+			t.Errorf("granting %s: got %q", granted, got)
+		}
+	}
+}

@@ -1,0 +1,86 @@
+package auth_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/resumegate/resumegate/gateway/auth"
+)
+
+func TestFloodFromOneAddressHurtsNobodyElse(t *testing.T) {
+	advance := auth.StopClock(t)
+	p := newProduct(t)
+	keys := p.keys()
+	must(keys.Verify(t.Context(), aliceKey, home))
+	together(500, func(i int) {
+		if code := status(errOf(keys.Verify(t.Context(), fmt.Sprint("bad", i), home))); code != 401 && code != 429 {
+			t.Errorf("a bad key got %d", code)
+		}
+	})
+	if checks, whoamis := p.checks.Load()-1, p.whoamis.Load()-1; checks < 20 || checks > 20+8 || whoamis != 0 {
+		t.Errorf("the flood made %d checks and %d whoamis", checks, whoamis)
+	}
+	want(t, 429, errOf(keys.Verify(t.Context(), "live-carol-1", home)))
+	want(t, 200, errOf(keys.Verify(t.Context(), aliceKey, home)))
+	want(t, 200, errOf(keys.Verify(t.Context(), "live-dave-1", "")))
+	want(t, 200, errOf(keys.Verify(t.Context(), bobKey, "192.0.2.2")))
+	// A key that another node met is known too.
+	must(p.keys().Verify(t.Context(), "live-erin-1", home))
+	want(t, 200, errOf(keys.Verify(t.Context(), "live-erin-1", home)))
+	advance(time.Minute)
+	want(t, 200, errOf(keys.Verify(t.Context(), "live-carol-1", home)))
+}
+
+func TestFloodFromManyAddressesIsBoundedInTotal(t *testing.T) {
+	auth.StopClock(t)
+	p := newProduct(t)
+	keys := p.keys()
+	must(keys.Verify(t.Context(), aliceKey, home))
+	p.wantCalls(t, 1, 1)
+	flood := func(addresses int) {
+		for i := range 1000 {
+			_, _ = keys.Verify(t.Context(), fmt.Sprintf("bad-%d-%d", addresses, i), fmt.Sprintf("2001:db8:%d::/64", i%addresses))
+		}
+	}
+	flood(50)
+	p.wantCalls(t, 50+300, 0)
+	want(t, 200, errOf(keys.Verify(t.Context(), bobKey, home)))
+	p.wantCalls(t, 1, 1)
+	flood(1000)
+	p.wantCalls(t, 250, 0)
+	want(t, 200, errOf(keys.Verify(t.Context(), aliceKey, home)))
+}
+
+func TestManyNewUsersAtOneAddressAreNoFlood(t *testing.T) {
+	keys := newProduct(t).keys()
+	together(256, func(i int) { want(t, 200, errOf(keys.Verify(t.Context(), fmt.Sprintf("live-user%d-1", i), home))) })
+}
+
+func TestOneDeadKeyRetriedStays401AndSparesItsNeighbours(t *testing.T) {
+	advance := auth.StopClock(t)
+	p := newProduct(t)
+	keys := p.keys()
+	p.dead.Store(aliceKey, true)
+	for range 100 {
+		want(t, 401, errOf(keys.Verify(t.Context(), aliceKey, home)))
+	}
+	p.wantCalls(t, 11, 0)
+	want(t, 200, errOf(keys.Verify(t.Context(), bobKey, home)))
+	p.dead.Clear()
+	advance(4 * time.Second)
+	want(t, 200, errOf(keys.Verify(t.Context(), aliceKey, home)))
+}
+
+func TestRedirectsCountAsFailuresAndOutagesDoNot(t *testing.T) {
+	auth.StopClock(t)
+	for reply, last := range map[int]int{302: 429, 502: 503, 404: 503} {
+		p := newProduct(t)
+		p.onCheck.Store(answer(reply, "", ""))
+		keys := p.keys()
+		for i := range 20 {
+			want(t, 503, errOf(keys.Verify(t.Context(), fmt.Sprint("key", i), home)))
+		}
+		want(t, last, errOf(keys.Verify(t.Context(), aliceKey, home)))
+	}
+}

@@ -1,0 +1,118 @@
+package auth_test
+
+import (
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/resumegate/resumegate/gateway/auth"
+	"github.com/resumegate/resumegate/gateway/secret"
+	"github.com/resumegate/resumegate/openapi"
+)
+
+func TestOwnerIsCachedAndLivenessIsNot(t *testing.T) {
+	p := newProduct(t)
+	keys := p.keys()
+	for range 3 {
+		if owner := must(keys.Verify(t.Context(), aliceKey, home)); owner != (auth.Owner{User: "alice", Name: "alice@example.com"}) {
+			t.Fatalf("owner = %+v", owner)
+		}
+	}
+	p.wantCalls(t, 3, 1)
+	p.dead.Store(aliceKey, true)
+	want(t, 401, errOf(keys.Verify(t.Context(), aliceKey, home)))
+	p.wantCalls(t, 1, 1)
+	// Forgotten, in the store too: it is now a bad key like any other.
+	want(t, 401, errOf(keys.Verify(t.Context(), aliceKey, home)))
+	want(t, 401, errOf(p.keys().Verify(t.Context(), aliceKey, home)))
+	p.wantCalls(t, 2, 0)
+}
+
+func TestKeyWithoutOwnerIsItsOwnUser(t *testing.T) {
+	p := newProduct(t)
+	p.options.Identify = nil
+	if owner := must(p.keys().Verify(t.Context(), aliceKey, home)); owner.User != secret.Hash(aliceKey) {
+		t.Errorf("user = %q", owner.User)
+	}
+	p.wantCalls(t, 1, 0)
+}
+
+func TestUnfitKeysNeverReachTheUpstream(t *testing.T) {
+	p := newProduct(t)
+	keys := p.keys()
+	for _, key := range []string{"", "live-a b", "live-a\r\nX: y", "live-\x00", "live-é", "live-" + strings.Repeat("a", 1024), "rg_token", looseJWT} {
+		want(t, 401, errOf(keys.Verify(t.Context(), key, home)))
+		want(t, 401, errOf(keys.Verify(t.Context(), key, "")))
+	}
+	p.options.Prefix = "sk_"
+	want(t, 401, errOf(p.keys().Verify(t.Context(), aliceKey, home)))
+	p.wantCalls(t, 0, 0)
+	// A mistyped prefix must not end the grants that exist.
+	want(t, 200, errOf(p.keys().Verify(t.Context(), aliceKey, "")))
+}
+
+func TestConcurrentFirstRequestsIdentifyOnceAndShareNoLiveness(t *testing.T) {
+	p := newProduct(t)
+	gate := p.gate()
+	var confirmed atomic.Int64
+	together(50, func(int) {
+		if c := must(gate.Authenticate(t.Context(), bearer(aliceKey), home)); !c.Unconfirmed {
+			confirmed.Add(1)
+		}
+	})
+	if confirmed.Load() != 1 {
+		t.Errorf("%d requests count as confirmed, want only the one that asked", confirmed.Load())
+	}
+	p.wantCalls(t, 1, 1)
+	together(50, func(int) { want(t, 200, errOf(gate.Keys.Verify(t.Context(), bobKey, home))) })
+	p.wantCalls(t, 50, 1)
+}
+
+func TestKeyDeletedWhileBeingIdentifiedFailsTheNextRequest(t *testing.T) {
+	p := newProduct(t)
+	keys := p.keys()
+	asked, resume := make(chan struct{}), make(chan struct{})
+	p.onWhois.Store(new(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		p.onWhois.Store(nil)
+		close(asked)
+		<-resume
+		(*answer(200, "application/json", `{"user":{"id":"alice"}}`))(w, r)
+	})))
+	together(2, func(i int) {
+		if i == 0 {
+			want(t, 200, errOf(keys.Verify(t.Context(), aliceKey, home)))
+			return
+		}
+		<-asked
+		p.dead.Store(aliceKey, true)
+		go close(resume)
+		want(t, 401, errOf(keys.Verify(t.Context(), aliceKey, home)))
+	})
+}
+
+func TestKeyGoesWhereTheUpstreamWantsIt(t *testing.T) {
+	p := newProduct(t)
+	for name, value := range map[string]string{"authorization": "Bearer k", "x-token": "k"} {
+		p.options.Header = name
+		if header := p.keys().Header("k"); len(header) != 1 || header.Get(name) != value {
+			t.Errorf("%s: %v", name, header)
+		}
+	}
+}
+
+func TestNewKeysNamesMistakes(t *testing.T) {
+	p := newProduct(t)
+	for text, change := range map[string]func(*auth.KeyOptions){
+		"a way to be verified": func(o *auth.KeyOptions) { o.Check, o.Identify = nil, nil },
+		"keys.subject":         func(o *auth.KeyOptions) { o.Subject = nil },
+		"needs arguments":      func(o *auth.KeyOptions) { o.Check = must(openapi.Inline("GET /resumes/{id}")) },
+		"needs no credential":  func(o *auth.KeyOptions) { o.Check = &openapi.Operation{Public: true} },
+		"not a header's name":  func(o *auth.KeyOptions) { o.Header = "api key" },
+		"the gateway's own":    func(o *auth.KeyOptions) { o.Prefix = "rg_" },
+	} {
+		options := p.options
+		change(&options)
+		wantError(t, errOf(auth.NewKeys(options)), text)
+	}
+}
