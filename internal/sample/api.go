@@ -122,7 +122,7 @@ func (p *Product) operation(op operation, validate validator, answer handler) ht
 		// The network is left out of the transaction, so that a slow client holds up nobody.
 		input, err := io.ReadAll(r.Body)
 		if err != nil {
-			sendProblem(w, err)
+			sendProblem(w, unreadable(err))
 			return
 		}
 		if inQuery {

@@ -32,7 +32,7 @@ var validateData = validatorOf(contract.Schemas["ResumeData"])
 // checkData refuses what the schema does, and items of one section that share an id.
 func checkData(data json.RawMessage) error {
 	if len(data) > maxData {
-		return &http.MaxBytesError{Limit: maxData}
+		return tooLarge("A resume's data", maxData)
 	}
 	if err := validateData(data); err != nil {
 		return err

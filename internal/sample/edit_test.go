@@ -26,7 +26,7 @@ func TestBadWritesLeaveNoTrace(t *testing.T) {
 		{"400 BAD_REQUEST", replace("/customization/template", "unknown")},
 		{"400 BAD_REQUEST", replace("/content/skills/0/id", "skill-2")},
 		{"400 BAD_REQUEST", replace("/content/basics/website", "javascript:alert(1)")},
-		{"400 BAD_REQUEST", `{"operations":[{"op":"add","path":"/content/basics/nmae","value":""}]}`},
+		{"400 BAD_REQUEST", `{"operations":[{"op":"add","path":"/content/basics/nickname","value":""}]}`},
 		{"400 BAD_REQUEST", `{"id":"other","operations":[{"op":"remove","path":"/content/skills/0"}]}`},
 		{"400 BAD_REQUEST", `{"operations":`},
 		{"400 INVALID_PATCH_OPERATIONS", `{"operations":[{"op":"remove","path":"/content/skills/0"},{"op":"remove","path":"/nowhere"}]}`},

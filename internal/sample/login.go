@@ -27,7 +27,7 @@ func localPath(next string) string {
 	return next
 }
 
-func showLogin(c *call) (view, error) {
+func showLogin(c *call) (view, error) { //nolint:unparam // the route table sets the signature
 	return view{Template: "login", Title: "Sign in", Data: loginForm{Next: localPath(c.request.FormValue("next"))}}, nil
 }
 

@@ -9,13 +9,15 @@ import (
 	"io/fs"
 	"net/http"
 	"net/url"
+	"strings"
 )
 
 //go:embed web
 var webFiles embed.FS
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"day": func(s stamp) string { return s.time().Format("2 Jan 2006, 15:04 UTC") },
+	"day":   func(s stamp) string { return s.time().Format("2 Jan 2006, 15:04 UTC") },
+	"words": strings.NewReplacer("_", " ").Replace,
 }).ParseFS(webFiles, "web/*.html"))
 
 // There is no form-action: browsers apply it to the redirects after a login, which may leave this site.
@@ -108,13 +110,10 @@ func (p *Product) page(show func(*call) (view, error)) http.HandlerFunc {
 
 func readForm(r *http.Request) error {
 	err := cmp.Or(r.ParseForm(), r.ParseMultipartForm(maxRequest))
-	if _, large := errors.AsType[*http.MaxBytesError](err); large {
-		return err
+	if err == nil || errors.Is(err, http.ErrNotMultipart) {
+		return nil
 	}
-	if err != nil && !errors.Is(err, http.ErrNotMultipart) {
-		return badRequest("The form cannot be read.")
-	}
-	return nil
+	return unreadable(err)
 }
 
 func showResumes(c *call) (view, error) {
