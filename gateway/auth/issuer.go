@@ -168,7 +168,7 @@ func (i *Issuer) caller(said *claims, typ string) (Caller, error) {
 	if err := said.check(i.audiences, typ); err != nil {
 		return Caller{}, err
 	}
-	user := IssuerUser(i.config.URL, said.Subject)
+	user := i.config.URL + "#" + said.Subject // No issuer has a fragment, so no two users get the same.
 	return Caller{
 		Kind: KindIssuer, User: user, Subject: said.Subject,
 		Name:       string(cmp.Or(said.Email, said.Username, said.Name)),
@@ -178,7 +178,3 @@ func (i *Issuer) caller(said *claims, typ string) (Caller, error) {
 		AllScopes:  i.config.grantsAll(),
 	}, nil
 }
-
-// IssuerUser returns the id of the user whom an issuer knows by a subject. No
-// issuer has a fragment, so no two users get the same.
-func IssuerUser(issuer, subject string) string { return issuer + "#" + subject }

@@ -43,7 +43,7 @@ type Keys struct {
 	owners              owners
 	flood               *flood
 	learning            singleflight.Group
-	spent               *lru.Cache[digest, *spentKey]
+	refused             *lru.Cache[digest, refusedKey]
 }
 
 // NewKeys touches neither the upstream nor the store.
@@ -63,7 +63,7 @@ func NewKeys(options KeyOptions) (*Keys, error) {
 	case strings.HasPrefix(options.Prefix, TokenPrefix):
 		return nil, fmt.Errorf("the product's keys cannot start with %q, which marks the gateway's own", TokenPrefix)
 	}
-	k := &Keys{options: options, flood: newFlood(), spent: newCache[digest, *spentKey](floodEntries)}
+	k := &Keys{options: options, flood: newFlood(), refused: newCache[digest, refusedKey](floodEntries)}
 	var err error
 	if options.Check != nil {
 		if k.checker, err = newProbe(options.Check); err != nil {

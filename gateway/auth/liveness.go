@@ -9,12 +9,13 @@ import (
 	"golang.org/x/time/rate"
 )
 
-// spentAsks is how many times a minute a key with a spent quota is identified
+// repeatAsks is how many times a minute a spent or dead key is identified
 // again. One user's retries must not use up a limit that all users share.
-const spentAsks = 5
+const repeatAsks = 5
 
-// spentKey is a key that the identifier last answered with 429.
-type spentKey struct {
+// refusedKey is a known key that the identifier last turned down.
+type refusedKey struct {
+	// until is when a spent quota lifts. It is zero for a dead key.
 	until time.Time
 	asks  *rate.Limiter
 }
@@ -41,19 +42,24 @@ func (k *Keys) denied(ctx context.Context, key string) error {
 		return k.confirm(ctx, key)
 	}
 	sum := digestOf(key)
-	spent, wasSpent := k.spent.Get(sum)
-	if wasSpent && now().Before(spent.until) && !spent.asks.AllowN(now(), 1) {
-		return &Throttled{Wait: spent.until.Sub(now())}
+	last, again := k.refused.Get(sum)
+	if !again {
+		last.asks = perMinute(repeatAsks)
+	} else if !last.asks.AllowN(now(), 1) {
+		if last.until.IsZero() {
+			return rejected("the upstream has just called the key invalid")
+		}
+		if wait := last.until.Sub(now()); wait > 0 {
+			return &Throttled{Wait: wait}
+		}
 	}
 	_, err := k.identify(ctx, key)
 	if throttled, ok := errors.AsType[*Throttled](err); ok {
-		asks := perMinute(spentAsks)
-		if wasSpent {
-			asks = spent.asks
-		}
-		k.spent.Add(sum, &spentKey{until: now().Add(throttled.Wait), asks: asks})
-	} else if wasSpent {
-		k.spent.Remove(sum)
+		k.refused.Add(sum, refusedKey{until: now().Add(throttled.Wait), asks: last.asks})
+	} else if errors.Is(err, ErrRejected) {
+		k.refused.Add(sum, refusedKey{asks: last.asks})
+	} else if again {
+		k.refused.Remove(sum)
 	}
 	return k.settle(ctx, key, err)
 }

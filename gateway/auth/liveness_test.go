@@ -43,6 +43,19 @@ func TestSpentKeyCannotUseUpIdentifying(t *testing.T) {
 	want(t, 401, gate.Denied(t.Context(), c))
 }
 
+func TestDeadKeyOfAGrantCannotUseUpIdentifying(t *testing.T) {
+	auth.StopClock(t)
+	p := newProduct(t)
+	keys := p.keys()
+	p.dead.Store(aliceKey, true)
+	for range 100 {
+		want(t, 401, errOf(keys.Verify(t.Context(), aliceKey, "")))
+	}
+	p.wantCalls(t, 100, 6)
+	p.dead.Clear()
+	want(t, 200, errOf(keys.Verify(t.Context(), aliceKey, "")))
+}
+
 func TestOnlyAPlainInvalidRejectsAKnownKey(t *testing.T) {
 	p := newProduct(t)
 	keys := p.keys()
