@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 	"time"
@@ -36,10 +37,14 @@ func (s *boltStore) read(ctx context.Context, look func(records *bbolt.Bucket)) 
 	if err != nil {
 		return err
 	}
-	return db.View(func(tx *bbolt.Tx) error {
+	err = view(db, func(tx *bbolt.Tx) error {
 		look(tx.Bucket(recordsBucket))
 		return nil
 	})
+	if err != nil {
+		return fmt.Errorf("cannot read the store %s: %w", s.file.path, err)
+	}
+	return nil
 }
 
 func (s *boltStore) Get(ctx context.Context, key string) (value []byte, err error) {
@@ -81,13 +86,26 @@ func (s *boltStore) Update(ctx context.Context, key string, change func(Record) 
 	if err := checkKey(key); err != nil {
 		return err
 	}
-	return s.writer.write(ctx, func(tx *boltTx) error {
-		_, packed, err := apply(key, tx.get(key), change)
+	// change may run on another writer's goroutine, but its panic belongs on this one.
+	var panicked any
+	err := s.writer.write(ctx, func(tx *boltTx) error {
+		_, packed, err := apply(key, tx.get(key), func(old Record) (_ Record, err error) {
+			defer func() {
+				if panicked = recover(); panicked != nil {
+					err = errors.New("the change panicked")
+				}
+			}()
+			return change(old)
+		})
 		if err == nil {
 			tx.set(key, packed)
 		}
 		return err
 	})
+	if panicked != nil {
+		panic(panicked)
+	}
+	return err
 }
 
 func (s *boltStore) Delete(ctx context.Context, keys ...string) error {

@@ -140,6 +140,24 @@ func TestBoltRefusesOtherFiles(t *testing.T) {
 	}
 }
 
+func TestBoltReportsDamagedPages(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "store.db")
+	s := OpenBolt(path)
+	must(t, errors.Join(s.Put(ctx, put("a", strings.Repeat("needle", 500))), s.Close()))
+	data, err := os.ReadFile(path)
+	must(t, err)
+	clear(data[bytes.Index(data, []byte("needle"))/os.Getpagesize()*os.Getpagesize():][:64])
+	must(t, os.WriteFile(path, data, 0o600))
+
+	s = OpenBolt(path)
+	defer s.Close()
+	_, err = s.Get(ctx, "a")
+	wantError(t, err, "damaged")
+	for range 2 {
+		wantError(t, s.Put(ctx, put("a", "1")), "damaged")
+	}
+}
+
 func inspect(t *testing.T, s Store) (commits, records, indexed int) {
 	db, err := s.(*boltStore).file.open(ctx)
 	must(t, err)

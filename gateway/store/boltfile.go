@@ -92,7 +92,7 @@ func openFile(path string) (db *bbolt.DB, err error) {
 	if db, err = openDB(path, bbolt.Options{FreelistType: bbolt.FreelistMapType}); err != nil {
 		return nil, err
 	}
-	if err := db.Update(prepare); err != nil {
+	if err := guarded(func() error { return db.Update(prepare) }); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
@@ -106,7 +106,7 @@ func inspectFile(path string, size int64) error {
 		return err
 	}
 	defer db.Close()
-	return db.View(func(tx *bbolt.Tx) error {
+	return view(db, func(tx *bbolt.Tx) error {
 		if tx.Size() > size {
 			return errDamaged
 		}
@@ -119,15 +119,11 @@ func inspectFile(path string, size int64) error {
 }
 
 func openDB(path string, options bbolt.Options) (db *bbolt.DB, err error) {
-	// bbolt meets a damaged page with a panic, or with a fault in its memory map.
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if recover() != nil {
-			err = errDamaged
-		}
-	}()
 	options.Timeout = fileLockWait
-	db, err = bbolt.Open(path, 0o600, &options)
+	err = guarded(func() (err error) {
+		db, err = bbolt.Open(path, 0o600, &options)
+		return err
+	})
 	switch {
 	case errors.Is(err, bolterrors.ErrTimeout):
 		err = errors.New("another process has it open; give each process its own file, or share state with `store redis`")
@@ -135,6 +131,22 @@ func openDB(path string, options bbolt.Options) (db *bbolt.DB, err error) {
 		err = errForeign
 	}
 	return db, err
+}
+
+// guarded runs work that reads the file. bbolt meets a damaged page with a panic,
+// or with a fault in its memory map, and neither may end the process.
+func guarded(work func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%w (%v)", errDamaged, cause)
+		}
+	}()
+	return work()
+}
+
+func view(db *bbolt.DB, look func(*bbolt.Tx) error) error {
+	return guarded(func() error { return db.View(look) })
 }
 
 func prepare(tx *bbolt.Tx) error {

@@ -28,9 +28,8 @@ type boltWrite struct {
 	run func(*boltTx) error
 	// lead receives true when this write is to commit the next batch, or false
 	// when another has committed it.
-	lead     chan bool
-	err      error
-	panicked any
+	lead chan bool
+	err  error
 }
 
 func (w *boltWriter) write(ctx context.Context, run func(*boltTx) error) error {
@@ -50,9 +49,6 @@ func (w *boltWriter) write(ctx context.Context, run func(*boltTx) error) error {
 	if <-write.lead {
 		w.lead(db)
 	}
-	if write.panicked != nil {
-		panic(write.panicked)
-	}
 	return write.err
 }
 
@@ -62,22 +58,18 @@ func (w *boltWriter) lead(db *bbolt.DB) {
 	w.pending = nil
 	w.mu.Unlock()
 
-	// Deferred, so that a panic in bbolt fails this batch and not all after it.
-	failure := errDamaged
-	defer func() {
-		for _, write := range batch {
-			if failure != nil {
-				write.err = fmt.Errorf("cannot write to the store %s: %w", w.file.path, failure)
-			}
-			write.lead <- false
+	failure := guarded(func() error { return commit(db, batch) })
+	for _, write := range batch {
+		if failure != nil {
+			write.err = fmt.Errorf("cannot write to the store %s: %w", w.file.path, failure)
 		}
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		if w.busy = len(w.pending) > 0; w.busy {
-			w.pending[0].lead <- true
-		}
-	}()
-	failure = commit(db, batch)
+		write.lead <- false
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.busy = len(w.pending) > 0; w.busy {
+		w.pending[0].lead <- true
+	}
 }
 
 func commit(db *bbolt.DB, batch []*boltWrite) error {
@@ -88,11 +80,7 @@ func commit(db *bbolt.DB, batch []*boltWrite) error {
 	defer func() { _ = inner.Rollback() }() // After a commit it has nothing to do.
 	tx := &boltTx{records: inner.Bucket(recordsBucket), expiry: inner.Bucket(expiryBucket), now: time.Now()}
 	for _, write := range batch {
-		func() {
-			// A panic belongs to the goroutine that asked for the write.
-			defer func() { write.panicked = recover() }()
-			write.err = write.run(tx)
-		}()
+		write.err = write.run(tx)
 	}
 	if tx.changes == 0 {
 		return tx.err

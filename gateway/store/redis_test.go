@@ -64,7 +64,9 @@ func TestRedisRefusesWhileDownAndRecovers(t *testing.T) {
 	server := need.Redis(t)
 	s := newRedis(t, server.URL)
 	must(t, s.Put(ctx, put("a", "1")))
+	release := lock(t, s, "doc", time.Hour)
 	server.Stop()
+	release()
 	for range 2 * redisConnections {
 		_, got := s.Get(ctx, "a")
 		_, listed := s.List(ctx, "", "", 0)
@@ -76,6 +78,7 @@ func TestRedisRefusesWhileDownAndRecovers(t *testing.T) {
 	}
 	server.Start()
 	wantContents(t, s, "a=1")
+	lock(t, s, "doc", time.Hour)()
 }
 
 func TestRedisThatHangsHoldsUpOneCaller(t *testing.T) {

@@ -57,31 +57,42 @@ func (l *redisLocks) Lock(ctx context.Context, key string, lease time.Duration) 
 		}
 		return reply.Int()
 	}
-	// If leaving fails, the lease runs out instead.
-	leave := func() { _, _ = send(context.Background(), "leave") }
+	tell := func(verb string) error {
+		_, err := send(context.Background(), verb)
+		return err
+	}
 	if err := l.wait(ctx, bell, func() (int, error) { return send(ctx, "wait") }); err != nil {
-		l.start(leave)
+		l.start(func() { _ = tell("leave") }) // If it fails, the waiter's lease runs out instead.
 		return nil, err
 	}
+	left := make(chan error, 1)
+	l.start(func() { l.hold(lease, tell, left) })
+	return sync.OnceFunc(func() { left <- tell("leave") }), nil
+}
 
-	// A slow holder must not lose the lock halfway through its write.
-	released := make(chan struct{})
-	l.start(func() {
-		for {
-			select {
-			case <-time.After(max(lease/3, time.Millisecond)):
-				_, _ = send(context.Background(), "renew")
-			case <-released:
-				return
-			case <-l.closed:
+// hold renews a lease, so that a slow holder does not lose the lock halfway
+// through its write. If Redis is down when the holder leaves, hold keeps trying,
+// or the key would stay locked for the rest of the lease once Redis is back.
+func (l *redisLocks) hold(lease time.Duration, tell func(verb string) error, left <-chan error) {
+	verb, every := "renew", max(lease/3, time.Millisecond)
+	var expired <-chan time.Time
+	for {
+		select {
+		case <-time.After(every):
+			if err := tell(verb); err == nil && verb == "leave" {
 				return
 			}
+		case err := <-left:
+			if err == nil {
+				return
+			}
+			verb, every, expired = "leave", heartbeat/4, time.After(lease)
+		case <-expired:
+			return
+		case <-l.closed:
+			return
 		}
-	})
-	return sync.OnceFunc(func() {
-		close(released)
-		leave()
-	}), nil
+	}
 }
 
 func (l *redisLocks) wait(ctx context.Context, bell <-chan struct{}, ask func() (int, error)) error {
