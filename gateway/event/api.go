@@ -1,0 +1,113 @@
+package event
+
+import (
+	"encoding/json"
+	"errors"
+	"maps"
+	"net/http"
+	"strings"
+
+	"github.com/resumegate/resumegate/gateway/auth"
+)
+
+// refusal is an error that the caller can put right.
+type refusal struct {
+	status        int
+	code, message string
+	// header goes with the reply.
+	header http.Header
+}
+
+func (r *refusal) Error() string { return r.message }
+
+func invalid(code, message string) error {
+	return &refusal{status: http.StatusBadRequest, code: code, message: message}
+}
+
+func notFound(message string) error {
+	return &refusal{status: http.StatusNotFound, code: "not_found", message: message}
+}
+
+func wrongMethod(allowed string) error {
+	return &refusal{http.StatusMethodNotAllowed, "method_not_allowed", "This path takes " + allowed + " only.", http.Header{"Allow": {allowed}}}
+}
+
+type list[T any] struct {
+	Items []T `json:"items"`
+}
+
+// Serve answers a request for /events, /event-types, /hooks or /hooks/ID, given
+// as path. The caller must be confirmed.
+func (l *Log) Serve(w http.ResponseWriter, r *http.Request, path string, c *auth.Caller, requestID string) {
+	status, reply, err := l.route(r, path, c)
+	if refused, ok := errors.AsType[*refusal](err); ok {
+		maps.Copy(w.Header(), refused.header)
+		WriteError(w, refused.status, refused.code, refused.message, requestID)
+	} else if err != nil {
+		l.options.Logger.Error("events are unavailable", "request_id", requestID, "error", err)
+		w.Header().Set("Retry-After", "5")
+		WriteError(w, http.StatusServiceUnavailable, "unavailable", "Events are unavailable at the moment. Try again shortly.", requestID)
+	} else {
+		writeJSON(w, status, reply)
+	}
+}
+
+func (l *Log) route(r *http.Request, path string, c *auth.Caller) (status int, reply any, err error) {
+	id, oneHook := strings.CutPrefix(path, "/hooks/")
+	switch get := r.Method == http.MethodGet; {
+	case path == "/events" && get:
+		reply, err = l.listEvents(r, c)
+	case path == "/event-types" && get:
+		reply = list[Type]{l.typesFor(c)}
+	case path == "/events" || path == "/event-types":
+		err = wrongMethod("GET")
+	case path == "/hooks" && get:
+		reply, err = l.listHooks(r.Context(), c)
+	case path == "/hooks" && r.Method == http.MethodPost:
+		reply, err = l.createHook(r, c)
+		return http.StatusCreated, reply, err
+	case path == "/hooks":
+		err = wrongMethod("GET, POST")
+	case oneHook && r.Method == http.MethodDelete:
+		return http.StatusNoContent, nil, l.deleteHook(r.Context(), c, id)
+	case oneHook:
+		err = wrongMethod("DELETE")
+	default:
+		err = notFound("There is no such path. Events are at /events, /event-types and /hooks.")
+	}
+	return http.StatusOK, reply, err
+}
+
+func (l *Log) typesFor(c *auth.Caller) []Type {
+	types := []Type{}
+	for _, t := range l.options.Types {
+		if c.Has(t.Scope) {
+			types = append(types, t)
+		}
+	}
+	return types
+}
+
+// WriteError writes {"error": {"code", "message", "request_id"}}.
+func WriteError(w http.ResponseWriter, status int, code, message, requestID string) {
+	type detail struct {
+		Code      string `json:"code"`
+		Message   string `json:"message"`
+		RequestID string `json:"request_id"`
+	}
+	writeJSON(w, status, map[string]detail{"error": {code, message, requestID}})
+}
+
+func writeJSON(w http.ResponseWriter, status int, reply any) {
+	w.Header().Set("Cache-Control", "no-store")
+	if reply == nil {
+		w.WriteHeader(status)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.WriteHeader(status)
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(reply) // It fails only if the caller has gone.
+}

@@ -1,0 +1,137 @@
+package event
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"regexp"
+	"strings"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/resumegate/resumegate/gateway/auth"
+	"github.com/resumegate/resumegate/gateway/outbound"
+	"github.com/resumegate/resumegate/gateway/secret"
+	"github.com/resumegate/resumegate/gateway/store"
+)
+
+const (
+	feedLife = 30 * 24 * time.Hour
+	feedKeep = 1000
+	// maxFieldBytes bounds the fields that a caller or the upstream can choose.
+	maxFieldBytes = 256
+)
+
+var headerPrefixForm = regexp.MustCompile(`^[A-Za-z0-9]+(-[A-Za-z0-9]+)*$`)
+
+// Options configure a Log.
+type Options struct {
+	Store store.Store
+	// Secret seals each hook's URL, signing secret and ticket.
+	Secret secret.Key
+	// Types are what callers may see and subscribe to. An event of another type
+	// reaches only Recent and the operator's Webhooks.
+	Types    []Type
+	Webhooks []Webhook
+	// HeaderPrefix starts the names of a delivery's -Event, -Timestamp and
+	// -Signature headers. The default is X-Resumegate.
+	HeaderPrefix string
+	Outbound     outbound.Guard
+	// Alive is asked before a hook is called. It returns auth.ErrRejected once
+	// the credential that made the hook is revoked. Any other error is an outage.
+	Alive func(ctx context.Context, ticket string) error
+	// Resume, if set, is asked in place of Alive. It also tells which scopes the
+	// credential holds now, so a hook falls silent while its scope is withdrawn.
+	Resume func(ctx context.Context, ticket string) (*auth.Caller, error)
+	Logger *slog.Logger
+}
+
+// Log is one gateway's events.
+type Log struct {
+	options Options
+	// scopes has the scope of each type.
+	scopes map[string]string
+	// webhooks has the operator's receivers, by their part of the outbox.
+	webhooks map[string]receiver
+
+	operator, hooks lane
+	timing          timing
+	overflow        rate.Sometimes
+}
+
+// New checks the options. It starts nothing: see Run.
+func New(options Options) (*Log, error) {
+	if options.HeaderPrefix == "" {
+		options.HeaderPrefix = "X-Resumegate"
+	}
+	if !headerPrefixForm.MatchString(options.HeaderPrefix) {
+		return nil, fmt.Errorf("the webhook header prefix %q must be letters and digits joined by hyphens, like X-Resumegate", options.HeaderPrefix)
+	}
+	if options.Resume == nil {
+		if options.Alive == nil {
+			return nil, errors.New("events need Resume or Alive, to end a hook with its credential")
+		}
+		options.Resume = func(ctx context.Context, ticket string) (*auth.Caller, error) {
+			return &auth.Caller{AllScopes: true}, options.Alive(ctx, ticket)
+		}
+	}
+	webhooks, err := webhookReceivers(options.Webhooks)
+	if err != nil {
+		return nil, err
+	}
+	l := &Log{
+		options: options, scopes: map[string]string{}, webhooks: webhooks,
+		timing: defaultTiming, overflow: rate.Sometimes{Interval: time.Minute},
+	}
+	l.operator = lane{prefix: operatorOutbox, keep: operatorKeep, batch: operatorBatch, find: l.findWebhook, wake: make(chan struct{}, 1)}
+	l.hooks = lane{prefix: hookOutbox, keep: hookKeep, batch: hookBatch, find: l.findHook, wake: make(chan struct{}, 1)}
+	for _, t := range options.Types {
+		l.scopes[t.Name] = t.Scope
+	}
+	return l, nil
+}
+
+// Publish gives an event its ID and Time, and adds it to the user's feed and to
+// the outbox of each receiver in one durable write. What it records has already
+// happened, so the end of ctx does not stop it.
+func (l *Log) Publish(ctx context.Context, e Event) error {
+	ctx = context.WithoutCancel(ctx)
+	e.ID, e.Time = secret.ID("evt_"), time.Now().UTC().Truncate(time.Millisecond)
+	for _, field := range []*string{&e.Client, &e.DocumentID, &e.Version, &e.Status, &e.RequestID} {
+		if len(*field) > maxFieldBytes {
+			*field = strings.ToValidUTF8((*field)[:maxFieldBytes], "")
+		}
+	}
+	body, owner := store.JSON("", e, time.Time{}).Value, secret.Hash(e.User)
+	hooks, err := l.hooksOf(ctx, owner)
+	if err != nil {
+		return err
+	}
+
+	entries := []store.Entry{{Prefix: feedPrefix(owner), Value: body, Life: feedLife, Keep: feedKeep}}
+	for outbox := range l.webhooks {
+		entries = append(entries, l.operator.entry(queue{outbox, 1}, body))
+	}
+	if len(l.webhooks) > 0 {
+		defer l.operator.ring()
+	}
+	for _, h := range hooks {
+		if h.Event == e.Type {
+			entries = append(entries, l.hooks.entry(queue{hookOutboxOf(owner, h.ID), 1}, body))
+			defer l.hooks.ring()
+		}
+	}
+	dropped, err := l.options.Store.Append(ctx, entries...)
+	if err == nil {
+		l.noteOverflow(dropped[1:])
+	}
+	return err
+}
+
+// mayRead reports whether a caller may see events of a type.
+func (l *Log) mayRead(c *auth.Caller, eventType string) bool {
+	scope, known := l.scopes[eventType]
+	return known && c.Has(scope)
+}

@@ -1,0 +1,118 @@
+package event
+
+import (
+	"context"
+	"errors"
+	"path"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/resumegate/resumegate/gateway/store"
+)
+
+// Each receiver has an outbox of five queues, one for each attempt, and a failed
+// delivery moves to the next. All in a queue wait equally long, so its first
+// entry tells whether any is due.
+const (
+	outboxPrefix   = "event/outbox/"
+	operatorOutbox = outboxPrefix + "operator/"
+	hookOutbox     = outboxPrefix + "hook/"
+
+	attempts   = 5
+	outboxLife = 24 * time.Hour
+
+	// How many deliveries a queue holds, and how many of them are sent at once.
+	operatorKeep, operatorBatch = 50_000, 32
+	hookKeep, hookBatch         = 1000, 4
+)
+
+var (
+	errUnwanted = errors.New("nobody may receive these deliveries any more")
+	// errNotOurs leaves an outbox to the configuration or node that has its secret.
+	errNotOurs = errors.New("this configuration does not have the webhook")
+)
+
+type timing struct {
+	// delays has the wait before each attempt.
+	delays [attempts]time.Duration
+	// attempt bounds one request, and grace its end once Run has been stopped.
+	attempt, grace time.Duration
+	// poll is how soon a retry, or another node's event, is noticed.
+	poll time.Duration
+	// lease is how long a dead node's queue stays claimed.
+	lease time.Duration
+	// outage is the pause when the store or the credential's check is down.
+	outage time.Duration
+}
+
+var defaultTiming = timing{
+	delays:  [attempts]time.Duration{0, 2 * time.Second, 6 * time.Second, 2 * time.Minute, 30 * time.Minute},
+	attempt: 10 * time.Second,
+	grace:   2 * time.Second,
+	poll:    time.Second,
+	lease:   5 * time.Second,
+	outage:  5 * time.Second,
+}
+
+type queue struct {
+	outbox string
+	// attempt counts from 1.
+	attempt int
+}
+
+func (q queue) prefix() string { return q.outbox + strconv.Itoa(q.attempt) + "/" }
+
+// queueOf reverses prefix for the key of an entry.
+func queueOf(key string) queue {
+	outbox, digit := path.Split(path.Dir(key))
+	attempt, _ := strconv.Atoi(digit)
+	return queue{outbox, attempt}
+}
+
+// due reads the time when a delivery was queued from its expiry.
+func (t timing) due(q queue, delivery store.Record) bool {
+	return q.attempt == 1 || time.Since(delivery.Expires.Add(-outboxLife)) >= t.delays[q.attempt-1]
+}
+
+// lane is the operator's outboxes, or the hooks'. They are served apart, so that
+// no number of slow hooks can delay the operator's webhooks.
+type lane struct {
+	prefix      string
+	keep, batch int
+	find        func(ctx context.Context, outbox string) (receiver, error)
+	wake        chan struct{}
+}
+
+func (n lane) entry(q queue, body []byte) store.Entry {
+	return store.Entry{Prefix: q.prefix(), Value: body, Life: outboxLife, Keep: n.keep}
+}
+
+// ring tells this node's Run to look now, and not at its next poll.
+func (n lane) ring() {
+	select {
+	case n.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (l *Log) noteOverflow(dropped []bool) {
+	if slices.Contains(dropped, true) {
+		l.overflow.Do(func() {
+			l.options.Logger.Error("a webhook receiver is so far behind that its oldest deliveries are being dropped")
+		})
+	}
+}
+
+// Backlog returns how many deliveries are waiting, on all nodes together.
+func (l *Log) Backlog(ctx context.Context) (int, error) {
+	const batch = 1000
+	count, after := 0, ""
+	for {
+		records, err := l.options.Store.List(ctx, outboxPrefix, after, batch)
+		if count += len(records); len(records) < batch {
+			return count, err
+		}
+		after = records[batch-1].Key
+	}
+}
