@@ -74,7 +74,7 @@ func (o *Operation) readBody(body Shape) error {
 	o.ContentType, o.body, o.bodyRequired = mediaType, schema, body.get("required").Bool()
 	o.takesPatch = slices.Contains(offered, patchType)
 	if !isJSON(mediaType) && mediaType != formType || !hasPlainMembers(schema) {
-		o.add(Argument{Key: "body", In: AsBody, Required: o.bodyRequired, Shape: schema, description: body.get("description").Str})
+		o.add(Argument{Key: "body", In: AsBody, Required: o.bodyRequired, Shape: schema, Description: body.get("description").Str})
 		return nil
 	}
 	for _, member := range schema.Members() {

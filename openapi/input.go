@@ -53,7 +53,7 @@ func (b *bundle) argument(argument Argument, body Shape) {
 	case argument.In != AsBody:
 		shape = Shape{raw: `{"type":["string","number","boolean"]}`}
 	}
-	list := b.unwrapped(shape, argument.description)
+	list := b.unwrapped(shape, argument.Description)
 	if argument.In == InBody && list.get("allOf") == "" {
 		// Each part of an allOf may say something about the same member.
 		var others []Shape

@@ -60,9 +60,10 @@ type Argument struct {
 	// Required, for a member of the body, holds only when a body is sent.
 	Required bool
 	Shape    Shape
+	// Description is the parameter's own. Its schema may have another.
+	Description string
 
-	description string
-	style       style
+	style style
 }
 
 // pathPart is literal text, then the argument with this index, if it is not negative.

@@ -72,7 +72,7 @@ func (r operationReader) readParameters(o *Operation, path string, parameters []
 	for _, parameter := range parameters {
 		argument := Argument{
 			Key: parameter.get("name").String(), In: Place(parameter.get("in").Str), Required: parameter.get("required").Bool(),
-			Shape: parameter.child("schema"), description: parameter.get("description").Str,
+			Shape: parameter.child("schema"), Description: parameter.get("description").Str,
 		}
 		argument.style = readStyle(parameter, argument.In)
 		for mediaType, media := range parameter.child("content").children {

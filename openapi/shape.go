@@ -68,6 +68,16 @@ func (s Shape) Items() Shape {
 	return Shape{}
 }
 
+// Variants lists the branches of a union, or else the schema itself.
+func (s Shape) Variants() []Shape {
+	for _, part := range s.parts() {
+		if branches := part.branches(); len(branches) > 1 {
+			return branches
+		}
+	}
+	return []Shape{s}
+}
+
 // Members lists an object's properties, with those of its allOf. Of a
 // property that is declared twice it gives the last declaration that says what it holds.
 func (s Shape) Members() []Member {
