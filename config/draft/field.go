@@ -1,0 +1,165 @@
+package draft
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/resumegate/resumegate/openapi"
+	"github.com/resumegate/resumegate/schema"
+)
+
+// field is a place in a request's or reply's body.
+type field struct {
+	path     schema.Pointer
+	shape    openapi.Shape
+	required bool
+}
+
+const (
+	// maxEnvelopes bounds how many envelopes are opened, one inside another.
+	maxEnvelopes = 3
+	// maxPlaces bounds a walk, since schemas that refer to one another have endlessly many paths.
+	maxPlaces = 5000
+)
+
+var (
+	envelopeName = is(`data|result|response|payload|item|record|value|attributes|document|` + resumeWords)
+	metaName     = is(`meta|metadata|paging|pagination|page|page_info|links|embedded`)
+	idName       = is(`id|uuid|uid|(` + resumeWords + `|document)_(id|uuid)`)
+	titleNames   = []*regexp.Regexp{is(`title|(` + resumeWords + `|document)_(title|name)`), is(`name|display_name`), is(`label|caption|slug`)}
+)
+
+// name is the field's own name in snake_case.
+func (f field) name() string {
+	if len(f.path) == 0 {
+		return ""
+	}
+	return openapi.SnakeCase(f.key())
+}
+
+func (f field) key() string { return f.path[len(f.path)-1] }
+
+func (f field) members() []field {
+	var members []field
+	for _, m := range f.shape.Members() {
+		members = append(members, field{append(slices.Clone(f.path), m.Name), m.Shape, m.Required})
+	}
+	return members
+}
+
+// opened lists the field's members and those of its envelopes, outermost first.
+func (f field) opened() []field {
+	fields := f.members()
+	for i := 0; i < len(fields); i++ {
+		if name := fields[i].name(); len(fields[i].path)-len(f.path) <= maxEnvelopes && (envelopeName.MatchString(name) || metaName.MatchString(name)) {
+			fields = append(fields, fields[i].members()...)
+		}
+	}
+	return fields
+}
+
+// within reports whether the field is outer or lies inside it.
+func (f field) within(outer field) bool {
+	return len(f.path) >= len(outer.path) && slices.Equal(f.path[:len(outer.path)], outer.path)
+}
+
+func (f field) isScalar() bool {
+	return f.shape.Is("string") || f.shape.Is("integer") || f.shape.Is("number") || f.shape.Is("boolean")
+}
+
+// says reports whether the field's description matches.
+func (f field) says(pattern *regexp.Regexp) bool {
+	return pattern.MatchString(gjson.Parse(f.shape.Keyword("description")).Str)
+}
+
+// scalar finds the first scalar field with a name that matches the earliest pattern possible.
+func scalar(fields []field, patterns ...*regexp.Regexp) (field, bool) {
+	for _, pattern := range patterns {
+		for _, f := range fields {
+			if pattern.MatchString(f.name()) && f.isScalar() {
+				return f, true
+			}
+		}
+	}
+	return field{}, false
+}
+
+// named matches the name that a key has, however it is spelled.
+func named(key string) *regexp.Regexp { return is(openapi.SnakeCase(key)) }
+
+// walk visits the places in a schema, with * for an array's items. It does not
+// follow a schema into itself, and stops after maxPlaces.
+func walk(root openapi.Shape, visit func(field)) {
+	entered, places := map[string]bool{}, 0
+	var enter func(f field)
+	enter = func(f field) {
+		for _, f.shape = range f.shape.Variants() {
+			visit(f)
+			ref := f.shape.Ref()
+			if places++; places > maxPlaces || entered[ref] {
+				continue
+			}
+			entered[ref] = true
+			for _, member := range f.members() {
+				enter(member)
+			}
+			if items := f.shape.Items(); !items.IsZero() {
+				enter(field{path: append(slices.Clone(f.path), "*"), shape: items})
+			}
+			entered[ref] = false
+		}
+	}
+	enter(field{shape: root})
+}
+
+// size counts the places in a schema.
+func size(shape openapi.Shape) (places int) {
+	walk(shape, func(field) { places++ })
+	return places
+}
+
+// alike reports whether two objects share most of their members.
+func alike(a, b openapi.Shape) bool {
+	first, second := a.Members(), b.Members()
+	shared := 0
+	for _, m := range first {
+		shared += count(slices.ContainsFunc(second, func(other openapi.Member) bool { return other.Name == m.Name }))
+	}
+	return 2*shared > min(len(first), len(second))
+}
+
+var jqIdentifier = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+
+// jqKey writes a member's name for jq.
+func jqKey(name string) string {
+	if jqIdentifier.MatchString(name) {
+		return name
+	}
+	return jqString(name)
+}
+
+func jqString(text string) string {
+	quoted, _ := json.Marshal(text) // A string always encodes.
+	return string(quoted)
+}
+
+// jq is the expression that reads the field.
+func (f field) jq() string {
+	keys := make([]string, len(f.path))
+	for i, key := range f.path {
+		keys[i] = jqKey(key)
+	}
+	return "." + strings.Join(keys, ".")
+}
+
+// place names the field in a sentence.
+func (f field) place() string {
+	if len(f.path) == 0 {
+		return "the whole"
+	}
+	return f.path.String()
+}

@@ -1,0 +1,214 @@
+package draft
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/resumegate/resumegate/openapi"
+)
+
+// list is how resumes are enumerated. Its expressions are jq.
+type list struct {
+	operation *openapi.Operation
+	// items gives a reply's array, and entries its {id, title} pairs, or is "".
+	items, entries string
+	// trim takes the body out of an item, or is "".
+	trim string
+	// first holds the first page's arguments as "name: value", and next gives the next page's.
+	first []string
+	next  string
+	// paging names the arguments that first and next look after.
+	paging []string
+}
+
+// maxPageSize is the most that is asked for in one page.
+const maxPageSize = 100
+
+var (
+	cursorArgument = is(`(page_|next_)?(cursor|after|marker)|(page|next|next_page|continuation)_token|starting_after`)
+	pageArgument   = is(`page|page_(number|no|num|index)`)
+	offsetArgument = is(`(page_)?offset|skip|start|start_(at|index)`)
+	sizeArgument   = is(`(page_)?(limit|size)|per_page|take|top|max_results`)
+
+	cursorField = is(`(next|end)_(page_)?(cursor|token|marker)|continuation_token|cursor|after`)
+	nextField   = is(`next|next_(page|url|link|page_url)`)
+	moreField   = is(`has_(more|next|next_page)|more`)
+	pagesField  = is(`total_pages|page_count|pages|last_page|num_pages`)
+	totalField  = is(`total|total_(count|items|elements|results)`)
+	zeroBased   = regexp.MustCompile(`(?i)(zero|0)[- ](based|indexed)|(from|at) (0|zero)\b`)
+)
+
+func (d *drafter) findList() {
+	r := d.resume
+	for _, o := range d.operations {
+		if o.Method == http.MethodGet && slices.Equal(routeOf(o), r.item[:len(r.item)-1]) {
+			if r.list = d.listBy(o); r.list != nil {
+				return
+			}
+		}
+	}
+	d.miss("No operation that lists resumes was found, so a model must be given a resume's id. Add list and a list_resumes tool.")
+}
+
+func (d *drafter) listBy(o *openapi.Operation) *list {
+	r := d.resume
+	reply := field{shape: o.Reply()}
+	fields := append([]field{reply}, reply.opened()...)
+	idNames := []*regexp.Regexp{named(r.read.Arguments()[0].Key), idName}
+	l := &list{operation: o}
+	var item []field
+	var id field
+	for _, f := range fields {
+		item = field{shape: f.shape.Items()}.opened()
+		if found, ok := scalar(item, idNames...); ok {
+			id, l.items = found, f.jq()
+			break
+		}
+	}
+	if l.items == "" {
+		d.miss("No array of resumes with ids is described in the reply of %s, so resumes cannot be looked up by title. Add list.", o.ID)
+		return l
+	}
+	if l.items != "." {
+		l.items = "(" + l.items + " // [])"
+	}
+	if i := slices.IndexFunc(item, func(f field) bool { return r.isNested() && f.name() == r.body.name() && holdsJSON(f) }); i >= 0 {
+		l.trim = "del(" + item[i].jq() + ")"
+	}
+	d.findPaging(l, fields, id)
+	title, titled := scalar(item, titleNames...)
+	switch missing := slices.DeleteFunc(needs(o), func(name string) bool { return slices.Contains(l.paging, name) }); {
+	case len(missing) > 0:
+		d.miss("%s needs %s, so resumes cannot be looked up by title. Add list, with a request.", o.ID, strings.Join(missing, " and "))
+	case !titled:
+		d.miss("The items of %s have no title or name, so resumes cannot be looked up by title. Add list.", o.ID)
+	default:
+		l.entries = pipe(l.items, fmt.Sprintf("map({id: %s, title: %s})", id.jq(), title.jq()))
+	}
+	return l
+}
+
+// findPaging works out how to get from one page to the next.
+func (d *drafter) findPaging(l *list, reply []field, id field) {
+	argument := func(pattern *regexp.Regexp) (openapi.Argument, bool) {
+		for _, a := range l.operation.Arguments() {
+			if a.In == openapi.InQuery && pattern.MatchString(openapi.SnakeCase(a.Key)) {
+				return a, true
+			}
+		}
+		return openapi.Argument{}, false
+	}
+	// A list goes on while every sign says so. Without any, it ends at an empty page.
+	signs := []string{"(" + pipe(l.items, "length") + ") > 0"}
+	length := "(" + pipe(l.items, "length") + ")"
+	more, hasMore := scalar(reply, moreField)
+	if hasMore {
+		signs = []string{more.jq()}
+	}
+	next, hasNext := scalar(reply, nextField)
+	total, hasTotal := scalar(reply, totalField)
+	cursor, hasCursor := scalar(reply, cursorField)
+	byCursor, takesCursor := argument(cursorArgument)
+	byPage, takesPage := argument(pageArgument)
+	byOffset, takesOffset := argument(offsetArgument)
+
+	var by openapi.Argument
+	var value string
+	switch {
+	case takesCursor && (hasCursor || hasNext && !takesPage && !takesOffset):
+		by, value = byCursor, cursor.jq()
+		if !hasCursor {
+			// It is the cursor, or a link that holds it.
+			cursor = next
+			value = fmt.Sprintf(`(%s | tostring | (capture(%s).v | @urid) // .)`, next.jq(), jqString(`[?&]`+regexp.QuoteMeta(by.Key)+`=(?<v>[^&]+)`))
+		}
+		// A page may be empty and still not the last.
+		signs = append(signs[:count(hasMore)], present(cursor))
+	case takesPage:
+		by = byPage
+		first := firstPage(by)
+		page := "$request." + jqKey(by.Name)
+		done := page
+		if first == 0 {
+			done = "(" + page + " + 1)"
+		}
+		l.first, value = append(l.first, fmt.Sprintf("%s: %d", jqKey(by.Name), first)), page+" + 1"
+		if pages, found := scalar(reply, pagesField); found {
+			signs = append(signs, done+" < "+orEndless(pages))
+		} else if hasNext {
+			signs = append(signs, present(next))
+		} else if hasTotal {
+			signs = append(signs, done+" * "+length+" < "+orEndless(total))
+		}
+	case takesOffset && !byOffset.Shape.Is("string"):
+		by, value = byOffset, "$request."+jqKey(byOffset.Name)+" + "+length
+		l.first = append(l.first, jqKey(by.Name)+": 0")
+		if hasTotal {
+			signs = append(signs, value+" < "+orEndless(total))
+		}
+	case takesCursor && strings.HasSuffix(openapi.SnakeCase(byCursor.Key), "after"):
+		by, value = byCursor, "("+pipe(l.items, "last", id.jq())+")"
+	default:
+		if _, sized := argument(sizeArgument); sized || takesCursor || hasMore || hasNext || hasCursor {
+			d.miss("%s seems to have pages, but the way to the next was not found, so only the first is seen. Add next to list and to list_resumes.", l.operation.ID)
+		}
+		return
+	}
+	l.paging = []string{by.Name}
+	l.next = fmt.Sprintf("if %s then $request + {%s: %s} else null end", strings.Join(signs, " and "), jqKey(by.Name), value)
+	if size, found := argument(sizeArgument); found {
+		l.paging = append(l.paging, size.Name)
+		if most := gjson.Parse(size.Shape.Keyword("maximum")).Int(); most > 0 || size.Required {
+			l.first = append(l.first, fmt.Sprintf("%s: %d", jqKey(size.Name), min(cmp.Or(most, maxPageSize), maxPageSize)))
+		}
+	}
+	d.guess("%s has pages, which are followed by its argument %s.", l.operation.ID, by.Key)
+}
+
+// firstPage tells whether pages count from 0 or from 1.
+func firstPage(page openapi.Argument) int {
+	if first, err := strconv.Atoi(cmp.Or(page.Shape.Keyword("default"), page.Shape.Keyword("minimum"))); err == nil {
+		return min(first, 1)
+	}
+	return count(!zeroBased.MatchString(page.Description + page.Shape.Keyword("description")))
+}
+
+func present(f field) string { return "(" + f.jq() + ` // "") != ""` }
+
+// orEndless reads a count that, if a reply leaves it out, must not end the list.
+func orEndless(f field) string { return "(" + f.jq() + " // infinite)" }
+
+// pipe joins jq filters, leaving out those that do nothing.
+func pipe(filters ...string) string {
+	return cmp.Or(strings.Join(slices.DeleteFunc(filters, func(f string) bool { return f == "" || f == "." }), " | "), ".")
+}
+
+// request gives the first page's arguments, or is "".
+func (l *list) request() string {
+	if len(l.first) == 0 {
+		return ""
+	}
+	return "{" + strings.Join(l.first, ", ") + "}"
+}
+
+// result turns the reply, or all pages, into the result of list_resumes.
+func (l *list) result() string {
+	items := l.items
+	if items == "" {
+		return ""
+	}
+	if l.next != "" {
+		items = "map(" + items + "[])"
+	}
+	if l.trim != "" {
+		items = pipe(items, "map("+l.trim+")")
+	}
+	return pipe(items, "{resumes: .}")
+}
