@@ -80,8 +80,8 @@ func modernize(name, raw string, list keywords, nullable bool) (string, string) 
 		return "exclusiveMaximum", raw
 	case name == "type" && value.Str == "file":
 		return name, `"string"`
-	case name == "type" && nullable && !slices.Contains(texts(value), "null"):
-		return name, "[" + strings.Trim(raw, "[]") + `,"null"]`
+	case name == "type" && nullable && len(texts(value)) > 0 && !slices.Contains(texts(value), "null"):
+		return name, "[" + strings.TrimSuffix(strings.TrimPrefix(raw, "["), "]") + `,"null"]`
 	case name == "enum" && nullable && value.IsArray() && !slices.ContainsFunc(value.Array(), func(v gjson.Result) bool { return v.Type == gjson.Null }):
 		return name, string(appendComma([]byte(raw[:len(raw)-1]))) + "null]"
 	}
