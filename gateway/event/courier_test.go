@@ -67,7 +67,7 @@ func TestDeliverySurvivesTwoFailuresAndARestart(t *testing.T) {
 }
 
 func TestRunsSideBySideDeliverOnce(t *testing.T) {
-	onBoth(t, func(t *testing.T, w *world) {
+	onBoth(t, func(_ *testing.T, w *world) {
 		nodes := []*Log{w.node("/operator"), w.node("/operator"), w.node("/operator")}
 		w.hook(nodes[0], ann, updated, "/hook")
 		for _, l := range nodes {
@@ -110,7 +110,7 @@ func TestNodeThatEndsInMidDeliveryLosesNothing(t *testing.T) {
 }
 
 func TestSlowReceiverHoldsUpNobodyElse(t *testing.T) {
-	onBoth(t, func(t *testing.T, w *world) {
+	onBoth(t, func(_ *testing.T, w *world) {
 		w.answer = func(_ http.ResponseWriter, r *http.Request, _ int) {
 			if r.URL.Path == "/slow" {
 				<-r.Context().Done()

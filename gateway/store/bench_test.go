@@ -17,7 +17,7 @@ func Benchmark(b *testing.B) {
 		{"Get", func(s Store, key string) error { _, err := s.Get(ctx, key); return err }},
 		{"Take", func(s Store, key string) error { _, err := s.Take(ctx, key, 1e9, time.Minute); return err }},
 		{"Put", func(s Store, key string) error { return s.Put(ctx, put(key, value+time.Now().String())) }},
-		{"Lock", func(s Store, key string) error {
+		{"Lock", func(s Store, _ string) error {
 			release, err := s.Lock(ctx, "doc", time.Minute)
 			if err == nil {
 				release()

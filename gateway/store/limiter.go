@@ -60,7 +60,7 @@ func (l *limiter) take(key string, calls int, window time.Duration) time.Duratio
 	if last := len(live) - 1; last >= 0 && live[last].ends/slot == ends/slot {
 		live[last] = burst{ends, live[last].calls + 1}
 	} else {
-		*bursts = append(live, burst{ends, 1})
+		*bursts = append(*bursts, burst{ends, 1})
 	}
 	return 0
 }

@@ -10,14 +10,14 @@ import (
 	"time"
 )
 
-// inLine counts the holder of a key and its waiters.
-func inLine(s Store, key string) int {
+// inLine counts the holder of "doc" and its waiters.
+func inLine(s Store) int {
 	if r, ok := s.(*redisStore); ok {
-		return int(r.client.ZCard(ctx, namespace+"queue:"+key).Val())
+		return int(r.client.ZCard(ctx, namespace+"queue:doc").Val())
 	}
 	processQueues.mu.Lock()
 	defer processQueues.mu.Unlock()
-	if line, held := processQueues.waiting[key]; held {
+	if line, held := processQueues.waiting["doc"]; held {
 		return len(line) + 1
 	}
 	return 0
@@ -51,8 +51,8 @@ func TestLockGivesEveryoneATurnAlone(t *testing.T) {
 			value, _ := node.Get(ctx, "doc")
 			return node.Put(ctx, Record{Key: "doc", Value: append(value, 'x')})
 		})
-		if value, _ := s.Get(ctx, "doc"); len(value) != 200 || inLine(s, "doc") != 0 {
-			t.Errorf("%d of 200 appends survived, and %d are in line", len(value), inLine(s, "doc"))
+		if value, _ := s.Get(ctx, "doc"); len(value) != 200 || inLine(s) != 0 {
+			t.Errorf("%d of 200 appends survived, and %d are in line", len(value), inLine(s))
 		}
 	})
 }
@@ -70,7 +70,7 @@ func TestLockIsFirstComeFirstServed(t *testing.T) {
 					release()
 				}
 			})
-			eventually(t, "the waiter join", func() bool { return inLine(s, "doc") == i+2 })
+			eventually(t, "the waiter join", func() bool { return inLine(s) == i+2 })
 		}
 		release()
 		waiters.Wait()
@@ -93,7 +93,7 @@ func TestLockStaysWithALiveHolder(t *testing.T) {
 		earlier()
 		time.Sleep(700 * time.Millisecond)
 		wantHeld(t, nodes[1], "doc", 50*time.Millisecond)
-		eventually(t, "the waiter leave", func() bool { return inLine(s, "doc") == 1 })
+		eventually(t, "the waiter leave", func() bool { return inLine(s) == 1 })
 		release()
 		lock(t, nodes[1], "doc", time.Minute)()
 	})

@@ -100,7 +100,7 @@ func TestRedisThatHangsHoldsUpOneCaller(t *testing.T) {
 func TestRedisRefusesAnotherFormat(t *testing.T) {
 	url := need.Redis(t).URL
 	client := newRedis(t, url).(*redisStore).client
-	if was := client.GetSet(ctx, namespace+"format", "2").Val(); was != format {
+	if was := client.Do(ctx, "SET", namespace+"format", "2", "GET").Val(); was != format {
 		t.Errorf("the format was %q", was)
 	}
 	wantError(t, newRedis(t, url).Put(ctx, put("a", "1")), `format "2"`)
@@ -142,7 +142,7 @@ func TestRedisLockOutlivesADeadNode(t *testing.T) {
 			results <- err
 		}()
 	}
-	eventually(t, "the waiters join", func() bool { return inLine(living, "doc") == 1+cap(results) })
+	eventually(t, "the waiters join", func() bool { return inLine(living) == 1+cap(results) })
 	must(t, errors.Join(dying.Close(), dying.Close()))
 	for range cap(results) {
 		if err := <-results; err == nil {

@@ -123,7 +123,7 @@ func redisDialer(dial dialFunc) dialFunc {
 		conn, err := dial(ctx, network, address)
 		if err != nil {
 			unused, _ := net.Pipe()
-			return failedConn{unused, err}, nil
+			return failedConn{unused, err}, nil //nolint:nilerr // The connection carries it.
 		}
 		if secure, ok := conn.(*tls.Conn); ok {
 			return peekableTLS{secure}, nil
