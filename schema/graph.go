@@ -1,0 +1,202 @@
+package schema
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+)
+
+// never allows nothing.
+var never = &jsonschema.Schema{Bool: new(false)}
+
+// rewire prepares a freshly compiled schema: it cuts loops that no validation
+// could leave, and swaps in our own anyOf, oneOf and propertyNames.
+func (s *Schema) rewire(root *jsonschema.Schema) {
+	var all []*jsonschema.Schema
+	walk([]*jsonschema.Schema{root}, subschemas, func(sub *jsonschema.Schema) { all = append(all, sub) },
+		func(_, _ *jsonschema.Schema) { s.risky = true })
+
+	// A base that lists its variants, each of which extends the base, is usual
+	// in OpenAPI. Starting at the unions cuts the way back and keeps the list.
+	starts := slices.DeleteFunc(slices.Clone(all), func(sub *jsonschema.Schema) bool { return sub.AnyOf == nil && sub.OneOf == nil })
+	walk(append(starts, all...), inPlace, func(*jsonschema.Schema) {}, s.cut)
+
+	for _, sub := range all {
+		s.located[sub.Location] = sub
+		s.risky = s.risky || backtracks(sub.Pattern) || slices.ContainsFunc(slices.Collect(maps.Keys(sub.PatternProperties)), backtracks)
+		if sub.AnyOf != nil {
+			sub.Extensions = append(sub.Extensions, &union{options: sub.AnyOf})
+		}
+		if sub.OneOf != nil {
+			sub.Extensions = append(sub.Extensions, &union{options: sub.OneOf, exclusive: true})
+		}
+		if sub.PropertyNames != nil {
+			sub.Extensions = append(sub.Extensions, nameRule{sub.PropertyNames})
+		}
+		sub.AnyOf, sub.OneOf, sub.PropertyNames = nil, nil, nil
+	}
+	for _, sub := range all {
+		for _, u := range unionsOf(sub) {
+			u.prepare(s)
+		}
+	}
+}
+
+// walk visits each subschema once, and reports each edge that closes a loop.
+func walk(starts []*jsonschema.Schema, edges func(*jsonschema.Schema) []*jsonschema.Schema, visit func(*jsonschema.Schema), loop func(from, to *jsonschema.Schema)) {
+	onPath := map[*jsonschema.Schema]bool{}
+	var step func(from, to *jsonschema.Schema)
+	step = func(from, to *jsonschema.Schema) {
+		if active, seen := onPath[to]; seen {
+			if active {
+				loop(from, to)
+			}
+			return
+		}
+		onPath[to] = true
+		visit(to)
+		for _, next := range edges(to) {
+			step(to, next)
+		}
+		onPath[to] = false
+	}
+	for _, start := range starts {
+		step(nil, start)
+	}
+}
+
+func (s *Schema) cut(from, to *jsonschema.Schema) {
+	for _, slot := range slots(from) {
+		if *slot == to {
+			*slot = s.blank
+		}
+	}
+	maps.DeleteFunc(from.DependentSchemas, func(_ string, sub *jsonschema.Schema) bool { return sub == to })
+	maps.DeleteFunc(from.Dependencies, func(_ string, sub any) bool { return asSchema(sub) == to })
+}
+
+// slots returns the fields that hold a subschema for the same value.
+func slots(sub *jsonschema.Schema) []**jsonschema.Schema {
+	fields := []**jsonschema.Schema{&sub.Ref, &sub.RecursiveRef, &sub.Not, &sub.If, &sub.Then, &sub.Else}
+	if sub.DynamicRef != nil {
+		fields = append(fields, &sub.DynamicRef.Ref)
+	}
+	for _, list := range [][]*jsonschema.Schema{sub.AllOf, sub.AnyOf, sub.OneOf} {
+		for i := range list {
+			fields = append(fields, &list[i])
+		}
+	}
+	return fields
+}
+
+// inPlace returns the subschemas that judge the same value as sub does.
+func inPlace(sub *jsonschema.Schema) []*jsonschema.Schema {
+	list := dependents(sub)
+	for _, slot := range slots(sub) {
+		list = append(list, *slot)
+	}
+	return present(list...)
+}
+
+func subschemas(sub *jsonschema.Schema) []*jsonschema.Schema {
+	prefix, rest := itemsOf(sub)
+	return present(slices.Concat(inPlace(sub), prefix, byName(sub.Properties), slices.Collect(maps.Values(sub.PatternProperties)),
+		[]*jsonschema.Schema{rest, asSchema(sub.AdditionalProperties), sub.PropertyNames, sub.Contains, sub.UnevaluatedProperties, sub.UnevaluatedItems})...)
+}
+
+// refOf returns what sub refers to; for a dynamic reference, its first target.
+func refOf(sub *jsonschema.Schema) *jsonschema.Schema {
+	if sub.DynamicRef != nil {
+		return cmp.Or(sub.Ref, sub.DynamicRef.Ref)
+	}
+	return cmp.Or(sub.Ref, sub.RecursiveRef)
+}
+
+// dependents returns the subschemas that apply when some member is present.
+func dependents(sub *jsonschema.Schema) []*jsonschema.Schema {
+	list := byName(sub.DependentSchemas)
+	for _, dependency := range byName(sub.Dependencies) {
+		list = append(list, asSchema(dependency))
+	}
+	return present(list...)
+}
+
+// itemsOf returns the schemas of an array's first items and of the rest, in any draft.
+func itemsOf(sub *jsonschema.Schema) (prefix []*jsonschema.Schema, rest *jsonschema.Schema) {
+	if tuple, ok := sub.Items.([]*jsonschema.Schema); ok {
+		return tuple, asSchema(sub.AdditionalItems)
+	}
+	return sub.PrefixItems, cmp.Or(sub.Items2020, asSchema(sub.Items))
+}
+
+func itemSchema(sub *jsonschema.Schema, index int) *jsonschema.Schema {
+	prefix, rest := itemsOf(sub)
+	if index < len(prefix) {
+		return prefix[index]
+	}
+	return rest
+}
+
+// memberSchemas returns what sub asks of the member with this name.
+func memberSchemas(sub *jsonschema.Schema, name string) []*jsonschema.Schema {
+	var list []*jsonschema.Schema
+	for pattern, member := range sub.PatternProperties {
+		if pattern.MatchString(name) {
+			list = append(list, member)
+		}
+	}
+	slices.SortFunc(list, func(a, b *jsonschema.Schema) int { return cmp.Compare(a.Location, b.Location) })
+	if member := sub.Properties[name]; member != nil {
+		return slices.Insert(list, 0, member)
+	}
+	if list == nil {
+		return present(asSchema(sub.AdditionalProperties))
+	}
+	return list
+}
+
+// asSchema reads a field that holds a subschema, a boolean or something else.
+func asSchema(field any) *jsonschema.Schema {
+	if allowed, ok := field.(bool); ok && !allowed {
+		return never
+	}
+	sub, _ := field.(*jsonschema.Schema)
+	return sub
+}
+
+func forbids(sub *jsonschema.Schema) bool {
+	return sub != nil && sub.Bool != nil && !*sub.Bool
+}
+
+func present(list ...*jsonschema.Schema) []*jsonschema.Schema {
+	return slices.DeleteFunc(list, func(sub *jsonschema.Schema) bool { return sub == nil })
+}
+
+func byName[T any](named map[string]T) (list []T) {
+	for _, name := range slices.Sorted(maps.Keys(named)) {
+		list = append(list, named[name])
+	}
+	return list
+}
+
+// nameRule is propertyNames. The library's own reports a location that later
+// siblings overwrite.
+type nameRule struct{ names *jsonschema.Schema }
+
+// Validate implements jsonschema.SchemaExt.
+func (r nameRule) Validate(ctx *jsonschema.ValidatorContext, value any) {
+	members, _ := value.(map[string]any)
+	for name := range members {
+		if r.names.Validate(name) != nil {
+			ctx.AddError(&badName{kind.PropertyNames{Property: name}, r.names})
+		}
+	}
+}
+
+type badName struct {
+	kind.PropertyNames
+	rule *jsonschema.Schema
+}

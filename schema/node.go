@@ -1,0 +1,95 @@
+package schema
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strconv"
+
+	"github.com/tidwall/gjson"
+)
+
+// Node is a place in a schema. It sees through $ref, allOf and unions with
+// null. The zero Node allows anything.
+type Node struct {
+	shape *shape
+	item  bool // of an array, so its id is the server's to assign
+}
+
+func (n Node) at() *shape { return cmp.Or(n.shape, anything) }
+
+// Child returns the place of a member or item. In an array, a token that is no
+// index (such as "-") means an item after any prefixItems. The parent's value
+// picks a union's branch; with nil, the child allows what any branch that names
+// it does. Where the schema is silent the result is the zero Node.
+func (n Node) Child(token string, parent json.RawMessage) Node {
+	sh := n.Resolve(parent).at()
+	var child Node
+	if sh.holdsItems(token, parent) {
+		index, err := strconv.Atoi(token)
+		if err != nil || index < 0 {
+			index = sh.prefix
+		}
+		child = Node{sh.item(index), true}
+	} else {
+		child = Node{shape: sh.member(token)}
+	}
+	if child.shape == anything {
+		return Node{}
+	}
+	return child
+}
+
+func (sh *shape) holdsItems(token string, parent json.RawMessage) bool {
+	if parent = bytes.TrimSpace(parent); len(parent) > 0 && (parent[0] == '[' || parent[0] == '{') {
+		return parent[0] == '['
+	}
+	return sh.types.has(typeArray) && sh.members()[token] == nil && (sh.prefix > 0 || sh.rest() != anything)
+}
+
+// Resolve returns the branch of a union, or of if/then/else, that this value
+// means, even if the value has mistakes. Where no branch can be told, as with an
+// unknown discriminator, it returns n.
+func (n Node) Resolve(value json.RawMessage) Node {
+	if len(n.at().alternatives) > 0 && len(value) > 0 {
+		n.shape = n.shape.resolve(gjson.ParseBytes(value))
+	}
+	return n
+}
+
+// Properties returns the names that the schema gives to an object's members, in
+// its own order; for an unresolved union, those of every branch. The caller
+// must not change the slice.
+func (n Node) Properties() []string { return slices.Clip(n.at().names) }
+
+// Required returns the members that an object must have; for an unresolved
+// union, in every branch. The caller must not change the slice.
+func (n Node) Required() []string { return slices.Clip(n.at().required) }
+
+// Types returns the names of the JSON types allowed here, or nil if all are.
+func (n Node) Types() []string {
+	if n.at().types == typeAny {
+		return nil
+	}
+	return n.at().types.names()
+}
+
+// Default returns the schema's default, or nil if it has none.
+func (n Node) Default() json.RawMessage {
+	if n.at().fallback == "" {
+		return nil
+	}
+	return json.RawMessage(n.at().fallback)
+}
+
+// Format returns the schema's format, or "".
+func (n Node) Format() string { return n.at().format }
+
+// Closed reports whether the schema lists properties and does not explicitly
+// allow more, by additionalProperties or patternProperties.
+func (n Node) Closed() bool { return len(n.at().names) > 0 && !n.at().open }
+
+// Local reports whether a change inside one child can be validated at that
+// child alone. Adding or removing a child still needs the node itself.
+func (n Node) Local() bool { return n.at().local }

@@ -1,0 +1,162 @@
+package schema
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+	"github.com/tidwall/gjson"
+)
+
+// maxViolations is how many violations are explained; one more counts the rest.
+const maxViolations = 1000
+
+// The rules that are not keywords of JSON Schema.
+const (
+	ruleSyntax    = "syntax"
+	ruleLimit     = "limit"
+	ruleDuplicate = "duplicateKey"
+)
+
+// Violation is one thing wrong with a value. Its Rule, Path and Found stay the
+// same for as long as the fault does, whatever changes around it.
+type Violation struct {
+	// Path is the place at fault. For a missing or unknown member it ends in
+	// that member's name.
+	Path Pointer
+	// Rule is the keyword that failed, or "syntax", "limit" or "duplicateKey".
+	Rule string
+	// Found is the value there, or nil if it is missing. A long value is
+	// shortened to a string. For a rule about size it is the size.
+	Found json.RawMessage
+	// Message says what is allowed, and the likely fix.
+	Message string
+}
+
+// String returns the violation as one line for a model or a person.
+func (v Violation) String() string {
+	text := v.Message
+	if v.Found != nil {
+		text = fmt.Sprintf("found %s, but %s", v.Found, text)
+	}
+	if len(v.Path) == 0 {
+		return text
+	}
+	return clip(v.Path.String()) + ": " + text
+}
+
+// Validate returns all that is wrong with a value, in order of path, with paths
+// relative to the node. Of a union it reports the one branch that was meant.
+func (n Node) Validate(value json.RawMessage) []Violation {
+	if !json.Valid(value) {
+		return []Violation{{Path: Pointer{}, Rule: ruleSyntax, Message: "this is not valid JSON: " + syntaxError(value)}}
+	}
+	d := decoder{path: make(Pointer, 0, 8)}
+	decoded := d.value(gjson.ParseBytes(value))
+	return n.at().violations(decoded, d.faults)
+}
+
+func syntaxError(text []byte) string {
+	return fmt.Sprint(json.Compact(new(bytes.Buffer), text))
+}
+
+// finding is a violation whose words are not yet chosen.
+type finding struct {
+	path Pointer
+	err  *jsonschema.ValidationError
+}
+
+// violations adds the schema's complaints to those already known. A place with
+// a known one gets no other: its value may be a stand-in.
+func (sh *shape) violations(value any, known []Violation) []Violation {
+	err := sh.owner.check(sh.rules, value)
+	if err == nil {
+		return known
+	}
+	invalid, ok := errors.AsType[*jsonschema.ValidationError](err)
+	if !ok {
+		return append(known, Violation{Pointer{}, ruleLimit, shorten(encode(value)), err.Error()})
+	}
+	var findings []finding
+	for _, leaf := range leaves(invalid) {
+		for _, path := range places(leaf) {
+			findings = append(findings, finding{path, leaf})
+		}
+	}
+	slices.SortStableFunc(findings, func(a, b finding) int {
+		return cmp.Or(comparePaths(a.path, b.path), cmp.Compare(a.err.SchemaURL, b.err.SchemaURL))
+	})
+
+	all := known
+	for _, f := range findings[:min(len(findings), maxViolations)] {
+		if slices.ContainsFunc(known, func(v Violation) bool { return slices.Equal(v.Path, f.path) }) {
+			continue
+		}
+		v := sh.owner.explain(f, value)
+		if !slices.ContainsFunc(all, func(other Violation) bool { return other.Rule == v.Rule && slices.Equal(other.Path, v.Path) }) {
+			all = append(all, v)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b Violation) int { return comparePaths(a.Path, b.Path) })
+	if more := len(findings) - maxViolations; more > 0 {
+		all = append(all, Violation{Pointer{}, ruleLimit, shorten(encode(value)), fmt.Sprintf("it has %d more violations than are listed", more)})
+	}
+	return all
+}
+
+// leaves returns the errors that are not mere groups of others.
+func leaves(err *jsonschema.ValidationError) (list []*jsonschema.ValidationError) {
+	switch err.ErrorKind.(type) {
+	case *kind.Contains, *kind.MinContains: // their causes are the items that need not match
+	default:
+		for _, cause := range err.Causes {
+			list = append(list, leaves(cause)...)
+		}
+	}
+	if list == nil {
+		return []*jsonschema.ValidationError{err}
+	}
+	return list
+}
+
+// places gives each missing or unwanted member a path of its own.
+func places(err *jsonschema.ValidationError) (paths []Pointer) {
+	var tokens []string
+	switch k := err.ErrorKind.(type) {
+	case *kind.Required:
+		tokens = k.Missing
+	case *kind.DependentRequired:
+		tokens = k.Missing
+	case *kind.Dependency:
+		tokens = k.Missing
+	case *kind.AdditionalProperties:
+		tokens = k.Properties
+	case *badName:
+		tokens = []string{k.Property}
+	case *kind.UniqueItems:
+		tokens = []string{strconv.Itoa(k.Duplicates[1])}
+	default:
+		return []Pointer{append(Pointer{}, err.InstanceLocation...)}
+	}
+	for _, token := range tokens {
+		paths = append(paths, Pointer(err.InstanceLocation).with(token))
+	}
+	return paths
+}
+
+// comparePaths puts item 9 before item 10.
+func comparePaths(a, b Pointer) int {
+	index := func(token string) bool { return token != "" && '0' <= token[0] && token[0] <= '9' }
+	return slices.CompareFunc(a, b, func(a, b string) int {
+		if index(a) && index(b) && len(a) != len(b) {
+			return len(a) - len(b)
+		}
+		return cmp.Compare(a, b)
+	})
+}
