@@ -5,12 +5,16 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 )
+
+// choiceOption matches the end of the location of a union's option.
+var choiceOption = regexp.MustCompile(`/(anyOf|oneOf)/\d+$`)
 
 // explain puts a finding about a document into words.
 func (s *Schema) explain(f finding, document any) Violation {
@@ -32,6 +36,9 @@ func (s *Schema) explain(f finding, document any) Violation {
 	switch k := f.err.ErrorKind.(type) {
 	case *kind.Required:
 		v.Message = sh.missing(f.path[len(f.path)-1], holder)
+		if at := choiceOption.FindStringIndex(f.err.SchemaURL); at != nil && s.shapeAt(f.err.SchemaURL[:at[0]]).choice() != "" {
+			v.Message = "is missing: give " + s.shapeAt(f.err.SchemaURL[:at[0]]).choice()
+		}
 	case *kind.DependentRequired:
 		v.Message = fmt.Sprintf("is required when %q is given", k.Prop)
 	case *kind.Dependency:
@@ -51,6 +58,9 @@ func (s *Schema) explain(f finding, document any) Violation {
 		return k.union.explain(v, value)
 	case *kind.OneOf:
 		v.Message = "it fits more than one of the forms allowed here, and must fit exactly one"
+		if choice := sh.choice(); choice != "" {
+			v.Message = "give " + choice + ", and only one of them"
+		}
 	case *kind.Not:
 		v.Rule, v.Message = "not", "the schema rules this out: it must not match "+clip(sh.keyword("not").Raw)
 	case *kind.MinItems:
@@ -85,6 +95,17 @@ func (s *Schema) explain(f finding, document any) Violation {
 
 func (s *Schema) shapeAt(location string) *shape {
 	return s.all(present(s.located[location])...)
+}
+
+// choice words a union whose options only require members, as in "id or title".
+// It is "" for any other shape.
+func (sh *shape) choice() string {
+	for _, u := range sh.unions {
+		if !slices.ContainsFunc(u.shapes, func(option *shape) bool { return len(option.names) > 0 || len(option.required) == 0 }) {
+			return strings.Join(each(u.shapes, func(option *shape) string { return strings.Join(option.required, " with ") }), " or ")
+		}
+	}
+	return ""
 }
 
 // explain words a value that fits none of the options by its type or tag.

@@ -32,7 +32,7 @@ func (s *Schema) Published() json.RawMessage { return slices.Clone(s.published()
 
 func publish(root *shape) json.RawMessage {
 	for _, p := range []publisher{{prose: math.MaxInt}, {prose: 200}, {prose: 60}, {}, {bare: true}} {
-		text := deepest(maxPublished, func(depth int) string { return p.root(root, root.names, depth) })
+		text, _ := deepest(maxPublished, func(depth int) string { return p.root(root, root.names, depth) })
 		if len(text) < maxPublished {
 			return json.RawMessage(text)
 		}
@@ -44,16 +44,15 @@ func publish(root *shape) json.RawMessage {
 }
 
 // deepest renders ever deeper, from depth 1, while the text grows and stays under a size.
-func deepest(size int, render func(depth int) string) string {
-	text := render(1)
-	for depth := 2; len(text) < size; depth++ {
-		deeper := render(depth)
+func deepest(size int, render func(depth int) string) (text string, depth int) {
+	for text, depth = render(1), 1; len(text) < size; depth++ {
+		deeper := render(depth + 1)
 		if deeper == text || len(deeper) >= size {
 			break
 		}
 		text = deeper
 	}
-	return text
+	return text, depth
 }
 
 // publisher renders a published schema at one level of detail.
@@ -93,14 +92,13 @@ func (p publisher) properties(node *object, sh *shape, names []string, depth int
 }
 
 func (p publisher) node(sh *shape, depth int) string {
-	looped := slices.Contains(p.path, sh) || len(sh.names) > 0 && slices.ContainsFunc(p.path, sh.sameMembers)
+	looped := sh.repeats(p.path)
 	if looped {
 		depth = 0
 	}
 	p.path = append(slices.Clip(p.path), sh)
 
 	var node object
-	description := sh.description()
 	switch types := sh.likelyTypes(); {
 	case types == typeAny || types == 0:
 		node.add("anyOf", anyValue)
@@ -109,13 +107,11 @@ func (p publisher) node(sh *shape, depth int) string {
 	default:
 		node.add("anyOf", array(each(types.list(), func(t namedType) string { return p.typed(sh.as(t.set), t, depth, looped).String() })))
 	}
-	// Gemini takes an enum of strings only.
+	numbers := "" // Gemini takes an enum of strings only
 	if values, finite := sh.values(typeNumber); finite && len(values) > 0 {
-		description = strings.TrimSpace(description + " As a number, " + listValues(values) + ".")
+		numbers = abridge("As a number, "+listValues(values)+".", p.prose)
 	}
-	if description = abridge(description, p.prose); description != "" {
-		node.add("description", quote(description))
-	}
+	node.describe(abridge(sh.description(), p.prose), numbers)
 	if !p.bare && sh.fallback != "null" && len(sh.fallback) <= maxName {
 		node.add("default", sh.fallback)
 	}
@@ -179,9 +175,12 @@ func (o *object) bound(name string, bound *big.Rat) {
 	}
 }
 
-// sameMembers reports whether two shapes are the same object behind different references.
-func (sh *shape) sameMembers(other *shape) bool {
-	return maps.Equal(sh.members(), other.members())
+// repeats reports whether a shape is one of those that hold it, even behind
+// another reference.
+func (sh *shape) repeats(holders []*shape) bool {
+	return slices.ContainsFunc(holders, func(holder *shape) bool {
+		return holder == sh || len(sh.names) > 0 && maps.Equal(sh.members(), holder.members())
+	})
 }
 
 // likelyTypes takes a schema that has properties or items, but no type, at its word.
