@@ -35,6 +35,7 @@ type Profile struct {
 
 // Keys says how the product's API keys are verified and sent.
 type Keys struct {
+	Placed `yaml:"-"`
 	// Check is a cheap GET that answers 2xx only to a live key.
 	Check string `yaml:"check"`
 	// Identify is a GET that names a key's owner.
@@ -53,6 +54,7 @@ type Keys struct {
 
 // Session says how the product's own login is used for signing in.
 type Session struct {
+	Placed `yaml:"-"`
 	// Identify is a GET that, given the browser's cookies, names the user.
 	Identify string `yaml:"identify"`
 	// Subject takes the user's id from the reply; null means not signed in.
@@ -91,6 +93,7 @@ type Scope struct {
 
 // ErrorRule words an upstream refusal. The first rule that matches wins.
 type ErrorRule struct {
+	Placed `yaml:"-"`
 	// When gets {status, headers, body}, with header names in lower case.
 	When *Expr `yaml:"when"`
 	// Say is what the model is told.
@@ -103,6 +106,7 @@ type ErrorRule struct {
 
 // Limits narrows the gateway's own limits to a product's published ones.
 type Limits struct {
+	Placed `yaml:"-"`
 	// Calls is how many calls a minute each credential may make.
 	Calls int `yaml:"calls"`
 	// Arguments and Result are sizes in bytes.

@@ -1,6 +1,10 @@
 package config
 
-import "encoding/json"
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+)
 
 // Tool is one MCP tool. Exactly one of Operation, Steps, Download, Read, Patch,
 // Preview, Schema, Guide and Text gives its kind; Download may follow Steps.
@@ -69,6 +73,52 @@ type Tool struct {
 	Whole bool `yaml:"whole"`
 	// Verdict makes a preview answer {ok, result} or {ok, errors} instead of failing.
 	Verdict bool `yaml:"verdict"`
+}
+
+// CallsREST reports whether the tool is made of REST calls.
+func (t *Tool) CallsREST() bool { return t.Operation != "" || len(t.Steps) > 0 || t.Download != "" }
+
+// Calls returns a REST tool's calls in order. A download's own comes last.
+func (t *Tool) Calls() []Step {
+	calls := slices.Clone(t.Steps)
+	if last := cmp.Or(t.Operation, t.Download); last != "" {
+		calls = append(calls, Step{Operation: last, Request: t.Request})
+	}
+	return calls
+}
+
+// Document returns the name of the document that the tool works on, or "".
+func (t *Tool) Document() string { return cmp.Or(t.Read, t.Patch, t.Preview, t.Schema, t.Guide) }
+
+// OwnArguments lists the arguments that a document tool has by its kind.
+func (t *Tool) OwnArguments() []string {
+	switch {
+	case t.Read != "":
+		return []string{"id", "title", "paths"}
+	case t.Schema != "":
+		return []string{"path"}
+	case t.Patch == "" && t.Preview == "":
+		return nil
+	}
+	names := []string{"id"}
+	if t.Parts == nil {
+		names = append(names, "operations")
+	}
+	if t.Patch != "" {
+		names = append(names, "expectedVersion")
+	}
+	return names
+}
+
+// Argument returns what the tool calls one of its OwnArguments, or "" if it lacks it.
+func (t *Tool) Argument(own string) string {
+	if !slices.Contains(t.OwnArguments(), own) {
+		return ""
+	}
+	if name, renamed := t.Rename[own]; renamed {
+		return name
+	}
+	return own
 }
 
 // Step is one of a tool's REST calls.
@@ -140,3 +190,6 @@ type Resource struct {
 	// Path narrows Schema to a part of the document.
 	Path string `yaml:"path"`
 }
+
+// Document returns the name of the document that the resource shows, or "".
+func (r *Resource) Document() string { return cmp.Or(r.Read, r.Schema, r.Guide) }

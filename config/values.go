@@ -3,6 +3,7 @@ package config
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -14,13 +15,25 @@ type Entry struct {
 
 func (e *Entry) entry() *Entry { return e }
 
+// Placed is the place of a part of a profile that has no name.
+type Placed struct {
+	At Position
+}
+
+func (p *Placed) place(at Position) { p.At = at }
+
 // Position is a line of a profile.
 type Position struct {
 	File string
 	Line int
 }
 
-func (p Position) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
+func (p Position) String() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return fmt.Sprintf("%s:%d", p.File, p.Line)
+}
 
 // Errorf returns an error that starts with the position.
 func (p Position) Errorf(format string, args ...any) error {
@@ -61,6 +74,17 @@ type Source struct {
 	Data []byte
 	At   Position
 }
+
+// InDocument reports whether the source is a part of the OpenAPI document.
+func (s Source) InDocument() bool { return strings.HasPrefix(s.Ref, "#") }
+
+// IsURL reports whether the source is a whole URL.
+func (s Source) IsURL() bool {
+	return strings.HasPrefix(s.Ref, "http://") || strings.HasPrefix(s.Ref, "https://")
+}
+
+// Remote reports whether the source has to be fetched.
+func (s Source) Remote() bool { return s.Ref != "" && s.Data == nil && !s.InDocument() }
 
 // Duration is a time.Duration that JSON writes as "1h30m".
 type Duration time.Duration

@@ -31,6 +31,8 @@ type Request struct {
 	// Header may be nil. The caller may change it.
 	Header http.Header
 	Body   []byte
+	// Public means that the operation needs no credential, so its success says nothing of one.
+	Public bool
 }
 
 // Request builds the request for these arguments, each of which is valid
@@ -95,7 +97,7 @@ func (o *Operation) parameters(args map[string]json.RawMessage, extras []Argumen
 	if o.Unusable != nil {
 		return Request{}, o.Unusable
 	}
-	request := Request{Method: o.Method, FromOrigin: o.fromOrigin}
+	request := Request{Method: o.Method, FromOrigin: o.fromOrigin, Public: o.Public}
 	buffer := make([]byte, 0, 256)
 	for _, part := range o.path {
 		buffer = append(buffer, part.literal...)

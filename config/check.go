@@ -1,0 +1,168 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/resumegate/resumegate/openapi"
+	"github.com/resumegate/resumegate/schema"
+)
+
+// checker gathers every mistake that can be seen without the upstream.
+type checker struct {
+	profile *Profile
+	at      Position
+	subject string
+	found   []error
+}
+
+func (p *Profile) check(at Position) error {
+	c := &checker{profile: p}
+	c.about(at, "the profile")
+	c.must(p.WebhookHeaders == "" || httpguts.ValidHeaderFieldName(p.WebhookHeaders), "webhook_headers must be the start of a header name, such as X-Example")
+	c.about(p.Limits.At, "limits")
+	c.must(min(p.Limits.Calls, p.Limits.Arguments, p.Limits.Result) >= 0, "a limit cannot be negative")
+	c.keys(p.Keys)
+	c.session(p.Session)
+	for _, scope := range p.Scopes {
+		c.about(scope.At, "the scope "+scope.Name)
+		c.must(scopeName.MatchString(scope.Name), "a name is printable ASCII with no space, quote or backslash")
+		c.must(scope.Title != "", "give it a title for the consent page")
+	}
+	for _, rule := range p.Errors {
+		c.about(rule.At, "an error rule")
+		c.must(rule.When != nil, "give it a when")
+		c.must(rule.Say != "" || rule.Status != 0 || rule.Wait != nil, "give it a say, status or wait")
+		c.must(rule.Status == 0 || rule.Status >= 400 && rule.Status <= 599, "status is from 400 to 599")
+	}
+	for _, document := range p.Documents {
+		c.document(document)
+	}
+	for _, tool := range p.Tools {
+		c.tool(tool)
+	}
+	for _, resource := range p.Resources {
+		c.resource(resource)
+	}
+	for _, prompt := range p.Prompts {
+		c.prompt(prompt)
+	}
+	return errors.Join(c.found...)
+}
+
+// scopeName is RFC 6749's scope-token (section 3.3).
+var scopeName = regexp.MustCompile(`^[\x21\x23-\x5B\x5D-\x7E]+$`)
+
+func (c *checker) about(at Position, subject string) { c.at, c.subject = at, subject }
+
+func (c *checker) must(holds bool, format string, args ...any) {
+	if !holds {
+		c.found = append(c.found, c.at.Errorf("%s: %s", c.subject, fmt.Sprintf(format, args...)))
+	}
+}
+
+// operation checks a reference that is written inline, and returns its method.
+// An id can only be checked against the OpenAPI document.
+func (c *checker) operation(setting, ref string) (method string) {
+	if !openapi.IsInline(ref) {
+		c.must(ref != "", "%s is missing: give an operation id, or a method and a path such as \"GET resumes/{id}\"", setting)
+		c.must(!strings.HasPrefix(ref, "/"), "%s lacks a method; did you mean \"GET %s\"?", setting, ref)
+		return ""
+	}
+	operation, err := openapi.Inline(ref)
+	c.must(err == nil, "%s: %v", setting, err)
+	if err != nil {
+		return ""
+	}
+	return operation.Method
+}
+
+func (c *checker) get(setting, ref string) {
+	if ref != "" {
+		method := c.operation(setting, ref)
+		c.must(method == "" || method == http.MethodGet, "%s must be a GET", setting)
+	}
+}
+
+func (c *checker) pointer(setting, text string) {
+	_, err := schema.ParsePointer(text)
+	c.must(err == nil, "%s is a JSON Pointer such as /data: %v", setting, err)
+}
+
+func (c *checker) scope(name string) {
+	c.must(name == "" || c.profile.Scopes.Find(name) != nil, "the scope %q is not declared%s", name, Suggest(name, c.profile.Scopes.Names()))
+}
+
+// documentNamed returns the declared document, or nil.
+func (c *checker) documentNamed(name string) *Document {
+	document := c.profile.Documents.Find(name)
+	c.must(name == "" || document != nil, "the document %q is not declared%s", name, Suggest(name, c.profile.Documents.Names()))
+	return document
+}
+
+func (c *checker) keys(keys Keys) {
+	c.about(keys.At, "keys")
+	c.get("check", keys.Check)
+	c.get("identify", keys.Identify)
+	c.must((keys.Identify == "") == (keys.Subject == nil), "identify and subject go together: the call that names a key's owner, and the jq for their id in its reply")
+	c.must(keys.Header == "" || httpguts.ValidHeaderFieldName(keys.Header), "%q is not a header name", keys.Header)
+}
+
+func (c *checker) session(session *Session) {
+	if session == nil {
+		return
+	}
+	c.about(session.At, "session")
+	c.must(session.Identify != "" && session.Subject != nil && session.Login != "", "it needs identify, subject and login")
+	c.get("identify", session.Identify)
+	if session.Mint != nil {
+		c.operation("mint.operation", session.Mint.Operation)
+		c.must(session.Mint.Key != nil, "mint needs key: the jq for the new key in the reply")
+	}
+	if session.Revoke != nil {
+		c.operation("revoke.operation", session.Revoke.Operation)
+		c.must(session.Mint != nil && session.Mint.ID != nil, "revoke needs mint.id: the jq for the new key's id in the reply")
+	}
+}
+
+func (c *checker) document(document Document) {
+	c.about(document.At, "the document "+document.Name)
+	c.operation("read", document.Read)
+	c.pointer("body", document.Body)
+	if document.Version != ETag {
+		c.pointer("version, unless it is ETag,", document.Version)
+	}
+	for _, field := range document.Fields {
+		c.pointer("the field "+field.Name, field.Pointer)
+	}
+	for _, pattern := range document.HTML {
+		c.pointer("an item of html", pattern)
+	}
+	if document.List != nil {
+		c.operation("list.operation", document.List.Operation)
+	}
+	write := document.Write
+	if write == nil {
+		return
+	}
+	c.operation("write.operation", write.Operation)
+	c.must((write.Operations == nil) != (write.Document == nil), "write needs exactly one of operations and document: where the request holds the patch, or the whole (\"\" for the whole request body)")
+	for _, place := range []*string{write.Operations, write.Document} {
+		if place != nil {
+			c.pointer("write's place for the change", *place)
+		}
+	}
+	if write.Version != IfMatch {
+		c.pointer("write.version, unless it is If-Match,", write.Version)
+	}
+	c.must(write.Version == "" || document.Version != "", "write.version needs version: where a read gives it")
+	for to, from := range write.Keep {
+		c.pointer("write.keep", to)
+		c.pointer("write.keep", from)
+	}
+}

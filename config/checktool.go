@@ -1,0 +1,129 @@
+package config
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Names that every client takes.
+var (
+	toolName     = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
+	argumentName = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,64}$`)
+	placeholder  = regexp.MustCompile(`\{([^{}]*)\}`)
+)
+
+// oneOf checks that exactly one of the settings, given as names and values, is set.
+func (c *checker) oneOf(namesAndValues ...string) {
+	var all, given []string
+	for pair := range slices.Chunk(namesAndValues, 2) {
+		all = append(all, pair[0])
+		if pair[1] != "" {
+			given = append(given, pair[0])
+		}
+	}
+	c.must(len(given) > 0, "give it one of %s", strings.Join(all, ", "))
+	c.must(len(given) < 2, "it has both %s; keep one (null drops one that is inherited)", strings.Join(given, " and "))
+}
+
+func (c *checker) tool(tool Tool) {
+	c.about(tool.At, "the tool "+tool.Name)
+	c.must(toolName.MatchString(tool.Name), "a name is at most 64 letters, digits, _ and -")
+	c.scope(tool.Scope)
+	steps := ""
+	if len(tool.Steps) > 0 && tool.Download == "" {
+		steps = "given"
+	}
+	c.oneOf("operation", tool.Operation, "steps", steps, "download", tool.Download, "read", tool.Read,
+		"patch", tool.Patch, "preview", tool.Preview, "schema", tool.Schema, "guide", tool.Guide, "text", tool.Text)
+	if tool.CallsREST() {
+		c.restTool(tool)
+		return
+	}
+	c.must(tool.Args == nil && tool.Request == nil && tool.Result == nil && tool.Next == nil && tool.Writes == "" && tool.Validate == nil,
+		"args, request, result, next, writes and validate are for REST calls; a document tool has rename")
+	document := c.documentNamed(tool.Document())
+	if document == nil {
+		return
+	}
+	c.must(tool.Patch == "" || document.Write != nil, "the document %s has no write", document.Name)
+	c.must(tool.Schema == "" || document.Schema.Ref != "", "the document %s has no schema", document.Name)
+	c.must(tool.Parts == nil || tool.Patch+tool.Preview != "", "parts is for patch and preview")
+	own, taken := tool.OwnArguments(), tool.Parts.Names()
+	for from := range tool.Rename {
+		c.must(slices.Contains(own, from), "rename: it has no argument %q%s", from, Suggest(from, own))
+	}
+	for _, from := range own {
+		name := tool.Argument(from)
+		c.must(name != "" || from != "id" && from != "operations", "rename: it cannot do without %s", from)
+		if name != "" {
+			c.must(argumentName.MatchString(name) && !slices.Contains(taken, name), "%q is taken, or is no name for an argument", name)
+			taken = append(taken, name)
+		}
+	}
+	for _, part := range tool.Parts {
+		c.oneOf("patch", part.Patch, "set", part.Set)
+		c.pointer("the part "+part.Name, part.Patch+part.Set)
+	}
+}
+
+func (c *checker) restTool(tool Tool) {
+	for _, step := range tool.Calls() {
+		c.operation("operation", step.Operation)
+	}
+	c.must(len(tool.Steps) == 0 || tool.Request == nil || tool.Download != "", "with steps, each step has its own request")
+	c.must(tool.Rename == nil && tool.Parts == nil, "rename and parts are for document tools; a REST call has args and request")
+	for _, arg := range tool.Args {
+		c.must(argumentName.MatchString(arg.Name), "%q is no name for an argument: use letters, digits, _, . and -", arg.Name)
+	}
+	c.documentNamed(tool.Writes)
+	for _, document := range tool.Validate {
+		c.documentNamed(document)
+	}
+}
+
+func (c *checker) resource(resource Resource) {
+	c.about(resource.At, "the resource "+resource.Name)
+	c.scope(resource.Scope)
+	c.oneOf("read", resource.Read, "schema", resource.Schema, "guide", resource.Guide, "text", resource.Text)
+	document := c.documentNamed(resource.Document())
+	c.must(resource.Schema == "" || document == nil || document.Schema.Ref != "", "the document %s has no schema", resource.Schema)
+	c.pointer("path", resource.Path)
+	fixed := resource.URI
+	if resource.Read != "" {
+		c.must(strings.Count(fixed, "{id}") == 1, "uri needs {id} once, as in resume://{id}")
+		fixed = strings.Replace(fixed, "{id}", "1", 1)
+	}
+	uri, err := url.Parse(fixed)
+	c.must(err == nil && uri.Scheme != "" && !strings.ContainsAny(fixed, "{}"), "uri must be a URI with a scheme, and only a read has {id} in it")
+}
+
+func (c *checker) prompt(prompt Prompt) {
+	c.about(prompt.At, "the prompt "+prompt.Name)
+	c.must(toolName.MatchString(prompt.Name), "a name is at most 64 letters, digits, _ and -")
+	c.scope(prompt.Scope)
+	c.must(prompt.Text != "", "give it a text")
+	for _, arg := range prompt.Args {
+		document := c.documentNamed(arg.Complete)
+		c.must(document == nil || document.List != nil, "the document %s has no list to complete %s from", arg.Complete, arg.Name)
+	}
+	var uris []string
+	for _, resource := range c.profile.Resources {
+		uris = append(uris, resource.URI)
+	}
+	for _, uri := range prompt.Embed {
+		template, arg := EmbedTemplate(uri)
+		c.must(slices.Contains(uris, template), "embed: no resource has the URI %q%s", uri, Suggest(uri, uris))
+		c.must(arg == "" || prompt.Args.Find(arg) != nil, "embed: it has no argument %q%s", arg, Suggest(arg, prompt.Args.Names()))
+	}
+}
+
+// EmbedTemplate splits a URI that a prompt embeds into the URI of its resource
+// and the argument, if any, that stands for the resource's {id}.
+func EmbedTemplate(uri string) (template, arg string) {
+	if match := placeholder.FindStringSubmatch(uri); match != nil {
+		arg = match[1]
+	}
+	return placeholder.ReplaceAllString(uri, "{id}"), arg
+}

@@ -1,0 +1,152 @@
+package config
+
+import (
+	"encoding/json"
+	"errors"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/resumegate/resumegate/openapi"
+	"github.com/resumegate/resumegate/schema"
+)
+
+// decodeInto fills a profile from its merged YAML. The YAML library's own
+// decoder would know neither the file of a node nor the likely meant key.
+func (l *loader) decodeInto(root *yaml.Node, profile *Profile) error {
+	return l.decode(root, "the profile", reflect.ValueOf(profile).Elem())
+}
+
+func (l *loader) decode(node *yaml.Node, name string, target reflect.Value) error {
+	switch value := target.Addr().Interface().(type) {
+	case *Expr:
+		return l.decodeExpr(node, name, value)
+	case *Source:
+		return l.decodeSource(node, name, value)
+	case *Arg:
+		return l.decodeArg(node, value)
+	case *Field:
+		return l.decode(node, name, reflect.ValueOf(&value.Pointer).Elem())
+	}
+	if isNull(node) {
+		return nil
+	}
+	switch kind := target.Kind(); {
+	case kind == reflect.Pointer:
+		target.Set(reflect.New(target.Type().Elem()))
+		return l.decode(node, name, target.Elem())
+	case kind == reflect.Struct:
+		return l.decodeStruct(node, name, target)
+	case kind == reflect.Slice && reflect.PointerTo(target.Type().Elem()).Implements(reflect.TypeFor[named]()):
+		return l.decodeNamed(node, name, target)
+	case kind == reflect.Slice && node.Kind == yaml.SequenceNode:
+		target.Set(reflect.MakeSlice(target.Type(), len(node.Content), len(node.Content)))
+		for i, item := range node.Content {
+			if err := l.decode(item, "an item of "+name, target.Index(i)); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	if node.Decode(target.Addr().Interface()) != nil {
+		return l.mismatch(node, name, target.Kind())
+	}
+	return nil
+}
+
+func (l *loader) mismatch(node *yaml.Node, name string, kind reflect.Kind) error {
+	wanted := map[reflect.Kind]string{
+		reflect.String: "text; put quotes around text that starts with { or [",
+		reflect.Bool:   "true or false",
+		reflect.Int:    "a whole number",
+		reflect.Slice:  "a list",
+		reflect.Map:    "a mapping of names to text",
+		reflect.Struct: "a mapping",
+	}
+	return l.position(node).Errorf("%s must be %s", name, wanted[kind])
+}
+
+func (l *loader) decodeStruct(node *yaml.Node, name string, target reflect.Value) error {
+	if node.Kind != yaml.MappingNode {
+		return l.mismatch(node, name, reflect.Struct)
+	}
+	if placed, ok := target.Addr().Interface().(interface{ place(Position) }); ok {
+		placed.place(l.position(node))
+	}
+	fields := map[string]reflect.Value{}
+	for field, value := range target.Fields() {
+		if tag := field.Tag.Get("yaml"); tag != "" && tag != "-" {
+			fields[tag] = value
+		}
+	}
+	for key, value := range pairs(node) {
+		field, known := fields[key.Value]
+		if !known {
+			return l.position(key).Errorf("%s has no setting %q%s", name, key.Value, Suggest(key.Value, slices.Sorted(maps.Keys(fields))))
+		}
+		if err := l.decode(value, key.Value, field); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *loader) decodeNamed(node *yaml.Node, name string, target reflect.Value) error {
+	if node.Kind != yaml.MappingNode {
+		return l.mismatch(node, name, reflect.Struct)
+	}
+	// An empty mapping is not the same as none: `args: {}` declares no arguments.
+	target.Set(reflect.MakeSlice(target.Type(), 0, len(node.Content)/2))
+	for key, value := range pairs(node) {
+		item := reflect.New(target.Type().Elem())
+		*entryOf(item.Interface()) = Entry{Name: key.Value, At: l.position(key)}
+		if err := l.decode(value, key.Value, item.Elem()); err != nil {
+			return err
+		}
+		target.Set(reflect.Append(target, item.Elem()))
+	}
+	return nil
+}
+
+func (l *loader) decodeExpr(node *yaml.Node, name string, target *Expr) error {
+	if node.Kind != yaml.ScalarNode {
+		return l.position(node).Errorf("%s is a jq expression; put quotes around one that starts with { or [", name)
+	}
+	expr, err := ParseExpr(node.Value)
+	if err != nil {
+		return l.position(node).Errorf("%s: %w", name, err)
+	}
+	*target = *expr
+	return nil
+}
+
+func (l *loader) decodeSource(node *yaml.Node, name string, target *Source) (err error) {
+	var ref string
+	if err = l.decode(node, name, reflect.ValueOf(&ref).Elem()); err == nil {
+		*target, err = l.files[node].source(ref, l.position(node))
+	}
+	return err
+}
+
+func (l *loader) decodeArg(node *yaml.Node, arg *Arg) (err error) {
+	arg.Name, arg.Optional = strings.CutSuffix(arg.Name, "?")
+	switch {
+	case isNull(node):
+		arg.Schema = json.RawMessage(`{}`)
+	case node.Kind == yaml.ScalarNode:
+		arg.Schema, err = json.Marshal(map[string]string{"description": node.Value})
+	case node.Kind == yaml.MappingNode:
+		if arg.Schema, err = openapi.NodeJSON(node); err == nil {
+			_, err = schema.Compile(arg.Schema)
+		}
+	default:
+		err = errors.New("give a description or a JSON Schema")
+	}
+	if err != nil {
+		return arg.At.Errorf("the argument %q: %w", arg.Name, err)
+	}
+	return nil
+}

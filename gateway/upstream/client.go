@@ -1,0 +1,180 @@
+// Package upstream calls the product's REST API and names its errors.
+package upstream
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/resumegate/resumegate/config"
+	"github.com/resumegate/resumegate/openapi"
+)
+
+const (
+	// DefaultTimeout bounds one call, from dialling to the end of the reply.
+	DefaultTimeout = 30 * time.Second
+	// MaxReply is the size of the largest reply that is read into memory.
+	MaxReply = 8 << 20
+)
+
+// Doer makes a call as one caller. Anything but a 2xx is an *Error.
+type Doer func(ctx context.Context, request openapi.Request) (*Reply, error)
+
+// Options configures a Client.
+type Options struct {
+	// Base is the URL that operations are below.
+	Base *url.URL
+	// Transport defaults to http.DefaultTransport.
+	Transport http.RoundTripper
+	// Timeout defaults to DefaultTimeout.
+	Timeout time.Duration
+	// Errors word the product's refusals.
+	Errors []config.ErrorRule
+}
+
+// Client calls one REST API. It follows no redirect, since that would carry a
+// credential to wherever the reply points.
+type Client struct {
+	options  Options
+	basePath string
+}
+
+// New returns a client.
+func New(options Options) *Client {
+	if options.Transport == nil {
+		options.Transport = http.DefaultTransport
+	}
+	if options.Timeout == 0 {
+		options.Timeout = DefaultTimeout
+	}
+	return &Client{options: options, basePath: strings.TrimSuffix(options.Base.EscapedPath(), "/")}
+}
+
+// Timeout is the longest that one call takes.
+func (c *Client) Timeout() time.Duration { return c.options.Timeout }
+
+// URL returns where a request goes.
+func (c *Client) URL(request openapi.Request) string {
+	text := c.options.Base.Scheme + "://" + c.options.Base.Host + c.path(request)
+	if request.Query != "" {
+		text += "?" + request.Query
+	}
+	return text
+}
+
+func (c *Client) path(request openapi.Request) string {
+	path := strings.TrimPrefix(request.Path, "/")
+	if request.FromOrigin {
+		return "/" + path
+	}
+	return c.basePath + "/" + path
+}
+
+// Do makes a call with the credential's headers and reads the reply.
+// Anything but a 2xx is an *Error.
+func (c *Client) Do(ctx context.Context, request openapi.Request, credential http.Header) (*Reply, error) {
+	ctx, cancel := context.WithTimeout(ctx, c.options.Timeout)
+	defer cancel()
+	response, err := c.Open(ctx, request, credential)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	body, err := readBody(response, MaxReply)
+	if err != nil {
+		return nil, c.fault(ctx, err)
+	}
+	return &Reply{Status: response.StatusCode, Header: response.Header, Body: body}, nil
+}
+
+// Open is Do for a reply to be streamed. Only ctx bounds its time, and the
+// caller closes its body.
+func (c *Client) Open(ctx context.Context, request openapi.Request, credential http.Header) (*http.Response, error) {
+	outgoing, err := c.newRequest(ctx, request, credential)
+	if err != nil {
+		return nil, err
+	}
+	response, err := c.options.Transport.RoundTrip(outgoing)
+	if err != nil {
+		return nil, c.fault(ctx, err)
+	}
+	if response.StatusCode/100 == 2 {
+		return response, nil
+	}
+	defer response.Body.Close()
+	// The status is the answer; a body that breaks off only says less about it.
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody))
+	return nil, c.refusal(ctx, response, body)
+}
+
+var (
+	acceptJSON = []string{"application/json, */*;q=0.5"}
+	typeJSON   = []string{"application/json"}
+	userAgent  = []string{"resumegate"}
+)
+
+func (c *Client) newRequest(ctx context.Context, request openapi.Request, credential http.Header) (*http.Request, error) {
+	target := &url.URL{Scheme: c.options.Base.Scheme, Host: c.options.Base.Host, RawPath: c.path(request), RawQuery: request.Query}
+	var err error
+	if target.Path, err = url.PathUnescape(target.RawPath); err != nil {
+		return nil, fmt.Errorf("the operation's path is not escaped rightly: %w", err)
+	}
+	header := http.Header{"Accept": acceptJSON, "User-Agent": userAgent}
+	if request.Body != nil {
+		header["Content-Type"] = typeJSON
+	}
+	// The credential comes last, so that no argument can replace it.
+	for _, extra := range [...]http.Header{callHeader(ctx), request.Header, credential} {
+		for name, values := range extra {
+			header[http.CanonicalHeaderKey(name)] = values
+		}
+	}
+	outgoing := http.Request{
+		Method: request.Method, URL: target, Host: target.Host, Header: header,
+		Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,
+	}
+	if len(request.Body) > 0 {
+		// GetBody lets the transport start again where a kept connection took no byte.
+		outgoing.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(request.Body)), nil }
+		outgoing.Body, _ = outgoing.GetBody()
+		outgoing.ContentLength = int64(len(request.Body))
+	}
+	return outgoing.WithContext(ctx), nil
+}
+
+var errTooLarge = errors.New("the reply is too large")
+
+func readBody(response *http.Response, limit int64) ([]byte, error) {
+	if response.ContentLength > limit {
+		return nil, errTooLarge
+	}
+	if response.ContentLength > 0 && response.Body != http.NoBody {
+		body := make([]byte, response.ContentLength)
+		_, err := io.ReadFull(response.Body, body)
+		return body, err
+	}
+	body, err := io.ReadAll(io.LimitReader(response.Body, limit+1))
+	if int64(len(body)) > limit {
+		return nil, errTooLarge
+	}
+	return body, err
+}
+
+type headerKey struct{}
+
+// WithHeader makes every call under the context carry these headers, such as
+// its trace context.
+func WithHeader(ctx context.Context, header http.Header) context.Context {
+	return context.WithValue(ctx, headerKey{}, header)
+}
+
+func callHeader(ctx context.Context) http.Header {
+	header, _ := ctx.Value(headerKey{}).(http.Header)
+	return header
+}

@@ -1,0 +1,142 @@
+package upstream
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"net"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/resumegate/resumegate/config"
+)
+
+const (
+	maxErrorBody = 256 << 10
+	// defaultWait stands in where a 429 does not say how long.
+	defaultWait = time.Minute
+	maxWait     = 24 * time.Hour
+)
+
+// ErrNotSent marks a transport's error as one from before the request left.
+var ErrNotSent = errors.New("the request was not sent")
+
+// Error is a call that did not end in a 2xx. Its text is fit for a model: it
+// holds no address and no stack trace.
+type Error struct {
+	// Status is the upstream's status, or what the profile says it really is.
+	// It is 0 if no whole answer came.
+	Status int
+	// Message is the text for the model. It may quote the caller's data, so it
+	// does not belong in a log.
+	Message string
+	// Wait is how long a 429 asks to wait.
+	Wait time.Duration
+	// Cause is the transport's error, for the operator's log.
+	Cause error
+
+	// certain means that the request changed nothing.
+	certain bool
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Unwrap returns the cause.
+func (e *Error) Unwrap() error { return e.Cause }
+
+// ForLog says what happened for the operator, with nothing that a body held.
+func (e *Error) ForLog() string {
+	if e.Cause != nil {
+		return e.Cause.Error()
+	}
+	return fmt.Sprintf("the upstream answered %d", e.Status)
+}
+
+// Uncertain reports whether a write may have landed, or may yet.
+func (e *Error) Uncertain() bool { return !e.certain && (e.Status == 0 || e.Status >= 500) }
+
+// Unreachable reports whether the request never reached the upstream.
+func (e *Error) Unreachable() bool { return e.Status == 0 && e.certain }
+
+// fault names a call that got no whole answer.
+func (c *Client) fault(ctx context.Context, cause error) *Error {
+	fault := &Error{Cause: cause}
+	dial, _ := errors.AsType[*net.OpError](cause)
+	switch {
+	case errors.Is(cause, ErrNotSent), dial != nil && dial.Op == "dial":
+		fault.Message, fault.certain = "The product cannot be reached right now. Nothing was changed; try again shortly.", true
+	case errors.Is(cause, errTooLarge):
+		fault.Message = fmt.Sprintf("The product's reply is larger than the limit of %d MiB.", MaxReply>>20)
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		fault.Message = fmt.Sprintf("The product did not answer within %s.", c.options.Timeout)
+	default:
+		fault.Message = "The connection to the product broke before its reply was complete."
+	}
+	return fault
+}
+
+// refusal names an answer other than 2xx, by the profile's first matching rule
+// or else by its status.
+func (c *Client) refusal(ctx context.Context, response *http.Response, body []byte) *Error {
+	refusal := &Error{Status: response.StatusCode, Wait: retryAfter(response.Header)}
+	c.applyRules(ctx, refusal, response.Header, body)
+	if refusal.Message == "" {
+		refusal.Message = describe(refusal.Status, body, c.options.Base.Host)
+	}
+	if refusal.Status == http.StatusTooManyRequests {
+		if refusal.Wait <= 0 {
+			refusal.Wait = defaultWait
+		}
+		refusal.Message += fmt.Sprintf(" Try again in %.0f seconds.", math.Ceil(refusal.Wait.Seconds()))
+	}
+	return refusal
+}
+
+func (c *Client) applyRules(ctx context.Context, refusal *Error, header http.Header, body []byte) {
+	if len(c.options.Errors) == 0 {
+		return
+	}
+	headers := make(map[string]any, len(header))
+	for name := range header {
+		headers[strings.ToLower(name)] = header.Get(name)
+	}
+	input := map[string]any{"status": refusal.Status, "headers": headers, "body": config.Decode(body)}
+	for _, rule := range c.options.Errors {
+		// A rule written for JSON fails on a body of text, and so does not match it.
+		if holds, _ := rule.When.Holds(ctx, input, config.Vars{}); !holds {
+			continue
+		}
+		refusal.Message = rule.Say
+		if rule.Status != 0 {
+			refusal.Status = rule.Status
+		}
+		if rule.Wait != nil {
+			text, _ := rule.Wait.Text(ctx, input, config.Vars{})
+			refusal.Wait = max(refusal.Wait, seconds(text))
+		}
+		return
+	}
+}
+
+// retryAfter reads Retry-After (RFC 9110, section 10.2.3) and its common X- twin.
+func retryAfter(header http.Header) time.Duration {
+	text := header.Get("Retry-After")
+	if text == "" {
+		text = header.Get("X-Retry-After")
+	}
+	if date, err := http.ParseTime(text); err == nil {
+		return min(time.Until(date), maxWait)
+	}
+	return seconds(text)
+}
+
+func seconds(text string) time.Duration {
+	count, err := strconv.ParseFloat(text, 64)
+	if err != nil || !(count > 0) {
+		return 0
+	}
+	return time.Duration(min(count, maxWait.Seconds()) * float64(time.Second))
+}
