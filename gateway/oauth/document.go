@@ -1,0 +1,112 @@
+package oauth
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/resumegate/resumegate/gateway/outbound"
+)
+
+const (
+	maxDocument     = 16 << 10
+	cachedDocuments = 256
+	// A document is kept as its Cache-Control says, within these.
+	usualDocumentAge = 5 * time.Minute
+	maxDocumentAge   = time.Hour
+)
+
+// documents fetches client ID metadata documents
+// (draft-ietf-oauth-client-id-metadata-document).
+type documents struct {
+	http  *http.Client
+	cache *lru.Cache[string, cachedClient]
+}
+
+type cachedClient struct {
+	client  *client
+	expires time.Time
+}
+
+func newDocuments(guard outbound.Guard) *documents {
+	cache, _ := lru.New[string, cachedClient](cachedDocuments) // It fails only for a size below one.
+	return &documents{guard.Client(remoteTimeout), cache}
+}
+
+func isDocumentURL(id string) bool { return strings.HasPrefix(id, "https://") }
+
+func (d *documents) client(ctx context.Context, id string, now time.Time) (*client, error) {
+	if cached, ok := d.cache.Get(id); ok && now.Before(cached.expires) {
+		return cached.client, nil
+	}
+	c, age, err := d.fetch(ctx, id)
+	if err != nil {
+		return nil, invalid("invalid_client", "The app that sent you here names a metadata document that cannot be used: %s.", err).
+			titled("This app could not be identified")
+	}
+	d.cache.Add(id, cachedClient{c, now.Add(age)})
+	return c, nil
+}
+
+// fetch's errors are shown to strangers, so they tell nothing about the network.
+func (d *documents) fetch(ctx context.Context, id string) (*client, time.Duration, error) {
+	u, err := outbound.CheckURL(id)
+	if err != nil {
+		return nil, 0, err
+	}
+	segments := strings.Split(u.Path, "/")
+	if len(u.Path) < 2 || slices.Contains(segments, ".") || slices.Contains(segments, "..") {
+		return nil, 0, errors.New("its URL must have a path, with no dot segments")
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, id, nil)
+	if err != nil {
+		return nil, 0, err
+	}
+	request.Header.Set("Accept", "application/json")
+	response, err := d.http.Do(request)
+	if err != nil {
+		return nil, 0, errors.New("it could not be fetched from a public address")
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return nil, 0, fmt.Errorf("its host answered with status %d instead of 200", response.StatusCode)
+	}
+	var m metadata
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxDocument+1))
+	switch {
+	case len(body) > maxDocument:
+		return nil, 0, fmt.Errorf("it is larger than %d bytes", maxDocument)
+	case err != nil || json.Unmarshal(body, &m) != nil:
+		return nil, 0, errors.New("it is not a JSON object of client metadata")
+	case m.ID != id:
+		return nil, 0, errors.New("its client_id is not its own URL")
+	case m.Name == "" || len(m.Redirects) == 0:
+		return nil, 0, errors.New("it needs a client_name and redirect_uris")
+	case m.Secret != "" || m.method([]string{"none"}, "none") == "":
+		return nil, 0, errors.New("it must have no secret, and offer the token endpoint authentication method none")
+	}
+	return &client{id: id, Name: m.name(), Redirects: m.Redirects, publisher: u.Hostname()}, freshness(response.Header), nil
+}
+
+func freshness(h http.Header) time.Duration {
+	age := usualDocumentAge
+	for directive := range strings.SplitSeq(strings.ToLower(strings.Join(h.Values("Cache-Control"), ",")), ",") {
+		switch name, value, _ := strings.Cut(strings.TrimSpace(directive), "="); name {
+		case "no-store", "no-cache":
+			return 0
+		case "max-age":
+			seconds, _ := strconv.ParseUint(value, 10, 32) // A bad value is stale (RFC 9111 section 4.2.1).
+			age = min(time.Duration(seconds)*time.Second, maxDocumentAge)
+		}
+	}
+	return age
+}
