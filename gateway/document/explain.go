@@ -1,0 +1,194 @@
+package document
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/resumegate/resumegate/gateway/document/patch"
+	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/gateway/document/seen"
+	"github.com/resumegate/resumegate/schema"
+)
+
+const (
+	// maxListed bounds the items of one array that an error lists.
+	maxListed = 40
+	// maxLabel bounds the words that say which item is which.
+	maxLabel = 80
+	// maxSearch is how many levels down a path that starts too deep is looked for.
+	maxSearch = 3
+)
+
+// failed adds the problem of an operation that did not apply.
+func (d *draft) failed(op operation, err error) {
+	if race, ok := errors.AsType[errRace](err); ok {
+		d.conflict(op, race.Conflict)
+		return
+	}
+	path, message, found := op.Path, err.Error(), ""
+	if test, ok := errors.AsType[*patch.Failed](err); ok {
+		found = d.show(test.Place)
+	} else if missing, ok := errors.AsType[*patch.Missing](err); ok {
+		place := missing.Place
+		path, message = place.Path, missing.Error()+d.hint(place, op.part.Root)
+		if last := place.Last(); last.InList() {
+			if last.Counted {
+				// The item that was meant may be at another index now.
+				d.race.Check(patch.Edit{Op: op.Op, Place: place, Value: op.Value})
+			}
+			found = d.showItems(place)
+		} else if op.Op == patch.Replace && place.Open() && d.canAdd(place) {
+			message += " Use add to create it."
+		}
+	}
+	d.problems = append(d.problems, op.problem(path, message, found))
+}
+
+func (t *Type) canAdd(place patch.Place) bool {
+	last := place.Last()
+	object := t.rules.At(place.Up(len(place.Steps) - 1)).Resolve(json.RawMessage(last.Parent))
+	return !object.Closed() || slices.Contains(object.Properties(), last.Token)
+}
+
+func (d *draft) conflict(op operation, c *seen.Conflict) {
+	if c.Cause == seen.Changed {
+		found := d.show(c.Place)
+		advice := "Send the patch again if it should still apply to the present value."
+		if found != c.Place.Value() {
+			advice = "Read this path again before you change it."
+		}
+		d.problems = append(d.problems, op.problem(c.Place.Path, "This has changed since you saw it. "+advice, found))
+		return
+	}
+	last := c.Place.Last()
+	message := fmt.Sprintf("There is no record that you read which item is at index %d.", last.Index)
+	if c.Cause == seen.Moved {
+		message = fmt.Sprintf("The items have changed since you read them: the one you read at index %d is no longer there.", last.Index)
+		if c.Meant >= 0 {
+			message = fmt.Sprintf("The items have moved since you read them: the one you read at index %d is now at index %d", last.Index, c.Meant)
+			if id := last.Items[c.Meant].ID; id != "" {
+				message += ", as @" + id
+			}
+			message += "."
+		}
+	}
+	if last.ID != "" {
+		message += " Write @ and the item's id in place of the index."
+	} else {
+		message += " Check the index, and put a test of that item's value first."
+	}
+	d.problems = append(d.problems, op.problem(c.Place.Path, message, d.showItems(c.Place)))
+}
+
+// show returns the value at a place for a problem. Unless it had to be cut, the caller has then seen it.
+func (d *draft) show(place patch.Place) string {
+	shown := d.quote(place.Value(), maxFound)
+	if shown == place.Value() && len(d.problems) < maxProblems {
+		d.race.ShowValue(place)
+	}
+	return shown
+}
+
+// showItems lists the array that the place's last step goes into, once for each array.
+func (d *draft) showItems(place patch.Place) string {
+	list := place.Up(len(place.Steps) - 1)
+	name := list.Stable().String()
+	if d.listed[name] || len(d.problems) >= maxProblems {
+		return ""
+	}
+	if d.listed == nil {
+		d.listed = map[string]bool{}
+	}
+	d.listed[name] = true
+	shown, from, to := d.items(place.Last())
+	d.race.ShowItems(list, from, to)
+	return shown
+}
+
+// items lists the items around a step's index: each with its id and a few of
+// its words, or else with its value.
+func (t *Type) items(step patch.Step) (shown string, from, to int) {
+	from = max(0, min(step.Index-maxListed/2, len(step.Items)-maxListed))
+	to = min(from+maxListed, len(step.Items))
+	var items []string
+	for i := from; i < to; i++ {
+		item, index := step.Items[i], member("index", strconv.Itoa(i))
+		switch {
+		case item.ID != "":
+			items = append(items, raw.Object(index, text("id", item.ID), text("label", t.label(item.Value))))
+		case i == step.Index:
+			items = append(items, raw.Object(index, member("value", raw.Short(item.Value, maxFound))))
+		default:
+			items = append(items, raw.Object(index, member("value", raw.Short(item.Value, maxLabel))))
+		}
+	}
+	return raw.List(items), from, to
+}
+
+func (t *Type) label(item string) string {
+	var words []string
+	for name, value := range raw.Children(item) {
+		if raw.IsText(value) && value != `""` && name != t.rules.IDKey && len(words) < 4 {
+			words = append(words, raw.Clip(raw.Text(value), maxLabel/2))
+		}
+	}
+	return raw.Clip(strings.Join(words, ", "), maxLabel)
+}
+
+// explain says why a read's path does not exist, and what does.
+func (t *Type) explain(place patch.Place) string {
+	message := (&patch.Missing{Place: place}).Error() + t.hint(place, nil)
+	if place.Last().InList() {
+		shown, _, _ := t.items(place.Last())
+		message += " Found: " + shown
+	}
+	return message
+}
+
+// hint names the path that was likely meant, where one has a stray start or lacks one.
+// The caller's paths start at root.
+func (t *Type) hint(place patch.Place, root schema.Pointer) string {
+	if len(place.Steps) != len(root)+1 {
+		return ""
+	}
+	top, path := place.Last().Parent, place.Path[len(root):]
+	if slices.Equal(path, schema.Pointer{""}) {
+		return ` The path of the whole is "", not "/".`
+	}
+	for _, stray := range []schema.Pointer{root, t.body, {"data"}, path[:1]} {
+		if len(stray) == 0 || !raw.Within(path, stray) {
+			continue
+		}
+		rest := path[len(stray):]
+		if len(rest) > 0 && raw.Get(top, rest[0]) != "" || len(rest) == 0 && path[0] == "data" {
+			return fmt.Sprintf(" Paths start inside %s, so leave that out: %q.", stray, rest)
+		}
+	}
+	if above := search(top, path[0], maxSearch); above != nil {
+		return fmt.Sprintf(" It may be %q.", slices.Concat(above, path))
+	}
+	return ""
+}
+
+// search returns the path of the first object below value that has this member.
+func search(value, name string, depth int) schema.Pointer {
+	if depth == 0 || !raw.IsObject(value) {
+		return nil
+	}
+	members := raw.Members(value)
+	for _, m := range members {
+		if raw.Get(m.Value, name) != "" {
+			return schema.Pointer{m.Name}
+		}
+	}
+	for _, m := range members {
+		if below := search(m.Value, name, depth-1); below != nil {
+			return slices.Insert(below, 0, m.Name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,105 @@
+package document
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/resumegate/resumegate/gateway/document/patch"
+	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/schema"
+)
+
+// GuideNames are the names of a profile's tools for one kind of document. One that is absent is "".
+type GuideNames struct{ Read, Patch, Preview, Schema string }
+
+// Guide returns the editing guide, in Markdown. Its examples come from the schema.
+func (t *Type) Guide(names GuideNames) string {
+	var guide strings.Builder
+	say := func(when bool, format string, args ...any) {
+		if when {
+			fmt.Fprintf(&guide, format+"\n", args...)
+		}
+	}
+	name, spec := t.options.Name, t.options.Config
+	say(true, "# Editing a %s\n", name)
+	say(names.Read != "", "- Read first, with `%s`. Paths are JSON Pointers that start inside the result's `data`, without `/data`.", names.Read)
+	say(names.Schema != "", "- Before you add an item, ask `%s` for its fields, with a path that ends in `/-`.", names.Schema)
+	say(names.Patch != "", "- Send one JSON Patch (RFC 6902) with all your changes to `%s`. All of it lands, or none.", names.Patch)
+	say(names.Preview != "", "- `%s` checks a patch and saves nothing.", names.Preview)
+	say(true, "- Name an item by `@` and its `%s` in place of an index: that stays right when items move. `/-` appends. An index counts the array as earlier operations left it.", t.rules.IDKey)
+	say(true, "- Leave out the `%s` of new items. The result gives those that were assigned. A replaced item keeps its own.", t.rules.IDKey)
+	say(true, "- Change the smallest part that you can. `replace` drops whatever the new value leaves out.")
+	say(true, "- If someone has changed a target since you saw it, the patch is refused with the present value. Look at that before you send it again.")
+	say(true, "- If a result has `stored`, the product kept something other than you sent. Tell the user.")
+	say(len(spec.HTML) > 0, "- These fields hold HTML, without scripts, event handlers or `javascript:` links: `%s`.", strings.Join(spec.HTML, "`, `"))
+	say(spec.Guide != "", "\n%s", strings.TrimSpace(spec.Guide))
+	for i, e := range t.examples() {
+		say(i == 0, "\n## Examples")
+		say(true, "\n%s:\n```json\n%s\n```", e.title, raw.List(e.operations))
+	}
+	return guide.String()
+}
+
+// exampleID stands for an item's id in the guide.
+const exampleID = "ITEM_ID"
+
+type example struct {
+	title      string
+	operations []string
+}
+
+// examples edits the first text field, and the first array whose items have ids and text.
+func (t *Type) examples() []example {
+	op := func(kind string, path schema.Pointer, extra raw.Member) []string {
+		return []string{raw.Object(text("op", kind), text("path", path.String()), extra)}
+	}
+	var examples []example
+	if path := find(t.rules.Root, t.isPlainText); path != nil {
+		examples = append(examples, example{"Change a field", op(patch.Replace, path, member("value", exampleText))})
+	}
+	var item schema.Node
+	var inItem schema.Pointer
+	list := find(t.rules.Root, func(node schema.Node, _ string) bool {
+		item = node.Child("-", json.RawMessage("[]"))
+		inItem = find(item, t.isPlainText)
+		return slices.Contains(node.Types(), "array") && slices.Contains(item.Properties(), t.rules.IDKey) && inItem != nil
+	})
+	if list == nil {
+		return examples
+	}
+	named := raw.Below(list, "@"+exampleID)
+	return append(examples,
+		example{"Append an item", op(patch.Add, raw.Below(list, "-"), member("value", string(item.Example(t.rules.IDKey))))},
+		example{"Change the item whose id is " + exampleID, op(patch.Replace, slices.Concat(named, inItem), member("value", exampleText))},
+		example{"Move it to the top", op(patch.Move, raw.Below(list, "0"), text("from", named.String()))},
+		example{"Remove it", op(patch.Remove, named, raw.Member{})},
+	)
+}
+
+const exampleText = `"New text"`
+
+// isPlainText reports whether a field takes any words, and is no link, colour or the like.
+func (t *Type) isPlainText(node schema.Node, name string) bool {
+	technical := slices.ContainsFunc([]string{"url", "color", "icon", "image"}, func(word string) bool { return strings.Contains(strings.ToLower(name), word) })
+	return name != t.rules.IDKey && !technical && slices.Contains(node.Types(), "string") && node.Format() == "" && len(node.Validate(json.RawMessage(exampleText))) == 0
+}
+
+// find returns the path of the shallowest required member that fits, or nil.
+func find(root schema.Node, fits func(node schema.Node, name string) bool) schema.Pointer {
+	type place struct {
+		node schema.Node
+		path schema.Pointer
+	}
+	for queue := []place{{node: root}}; len(queue) > 0 && len(queue[0].path) < 4; queue = queue[1:] {
+		for _, name := range queue[0].node.Required() {
+			child := place{queue[0].node.Child(name, json.RawMessage("{}")), raw.Below(queue[0].path, name)}
+			if fits(child.node, name) {
+				return child.path
+			}
+			queue = append(queue, child)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,184 @@
+package patch
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	jsonpatch "github.com/evanphx/json-patch/v5"
+
+	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/schema"
+)
+
+const (
+	// MaxOperations bounds the operations of a patch.
+	MaxOperations = 500
+	// MaxBytes bounds a patch, and a document that a patch enlarges.
+	MaxBytes = 4 << 20
+	// MaxDepth bounds the nesting of a document.
+	MaxDepth = 64
+	// MaxPath bounds the text of a path.
+	MaxPath = 1024
+	// maxCopied bounds the bytes that a patch's copy operations make.
+	maxCopied = 1 << 20
+	// maxWork bounds the document's size, summed over a patch's operations.
+	maxWork = 64 << 20
+)
+
+var (
+	// ErrLimit marks the error of a patch that is past one of its limits.
+	ErrLimit = errors.New("The patch is past a limit")
+
+	errTooDeep = fmt.Errorf("%w: values nest at most %d deep.", ErrLimit, MaxDepth)
+)
+
+// Edit is an add, a remove or a replace at a place. Every operation but test
+// comes down to one or two.
+type Edit struct {
+	Op    string
+	Place Place
+	// Value is the new value.
+	Value string
+	// Source is where a moved or copied value came from, or nil.
+	Source *Place
+	// Taken marks the first half of a move.
+	Taken bool
+}
+
+// Inserts reports whether the edit adds an item to an array.
+func (e Edit) Inserts() bool { return e.Op == Add && e.Place.Last().InList() }
+
+// Copies reports whether the edit is a copy, whose source stays where it is.
+func (e Edit) Copies() bool { return e.Source != nil && e.Source.Document == e.Place.Document }
+
+// Old returns the value that the edit replaces or removes.
+func (e Edit) Old() string {
+	if e.Inserts() {
+		return ""
+	}
+	return e.Place.Value()
+}
+
+// JSON returns the edit as an operation that any RFC 6902 implementation takes.
+func (e Edit) JSON() string {
+	path := e.Place.Plain()
+	if e.Place.Last().Token == "-" {
+		path[len(path)-1] = "-"
+	}
+	return operationJSON(e.Op, path, e.Value)
+}
+
+func operationJSON(op string, path schema.Pointer, value string) string {
+	return raw.Object(raw.Member{Name: "op", Value: raw.Quote(op)}, raw.Member{Name: "path", Value: raw.Quote(path.String())}, raw.Member{Name: "value", Value: value})
+}
+
+// Editor applies operations to a document, one after another.
+type Editor struct {
+	// Document is the result so far.
+	Document string
+	// IDKey names the member that holds an item's id.
+	IDKey string
+	// Before, if set, may change or refuse each edit. It also gets each test, as
+	// an Edit whose Op is Test, before that is judged.
+	Before func(edit *Edit) error
+	// After, if set, gets each edit or passed test, and the document after it.
+	After func(edit Edit, document string)
+
+	copied, work int
+}
+
+// Apply applies one operation. If it fails, Document stays as it was.
+func (e *Editor) Apply(op Operation) error {
+	if e.work += len(e.Document); e.work > maxWork {
+		return fmt.Errorf("%w: it has too many operations for a document of this size. Split it before this operation.", ErrLimit)
+	}
+	before := e.Document
+	edit := Edit{Op: op.Op, Value: op.Value}
+	var err error
+	if op.Op == Move || op.Op == Copy {
+		err = e.transfer(op)
+	} else {
+		edit.Place = Locate(e.Document, op.Path, e.IDKey)
+		err = e.edit(edit)
+	}
+	if err != nil {
+		e.Document = before
+	}
+	return err
+}
+
+// transfer is move and copy (RFC 6902, sections 4.4 and 4.5).
+func (e *Editor) transfer(op Operation) error {
+	source, target := Locate(e.Document, op.From, e.IDKey), Locate(e.Document, op.Path, e.IDKey)
+	if source.Value() == "" {
+		return &Missing{Place: source}
+	}
+	if op.Op == Copy {
+		if e.copied += len(source.Value()); e.copied > maxCopied {
+			return fmt.Errorf("%w: its copies add up to more than %d MiB.", ErrLimit, maxCopied>>20)
+		}
+		return e.edit(Edit{Op: Add, Place: target, Value: source.Value(), Source: &source})
+	}
+	from, to := source.Plain(), target.Plain()
+	if slices.Equal(from, to) {
+		return nil
+	}
+	if raw.Within(to, from) {
+		return errors.New("A value cannot be moved into one of its own children.")
+	}
+	if err := e.edit(Edit{Op: Remove, Place: source, Taken: true}); err != nil {
+		return err
+	}
+	return e.edit(Edit{Op: Add, Place: Locate(e.Document, op.Path, e.IDKey), Value: source.Value(), Source: &source})
+}
+
+func (e *Editor) edit(edit Edit) error {
+	if !edit.Place.Open() || edit.Op != Add && edit.Place.Value() == "" {
+		return &Missing{Place: edit.Place}
+	}
+	if e.Before != nil {
+		if err := e.Before(&edit); err != nil {
+			return err
+		}
+	}
+	document, err := edit.Apply()
+	if err != nil {
+		return err
+	}
+	e.Document = document
+	if e.After != nil {
+		e.After(edit, document)
+	}
+	return nil
+}
+
+// Apply returns the document after the edit, whose place must be Open.
+func (e Edit) Apply() (string, error) {
+	place := e.Place
+	switch {
+	case e.Op == Test && !raw.Equal(place.Value(), e.Value):
+		return "", &Failed{Place: place, Wanted: e.Value}
+	case e.Op == Test:
+		return place.Document, nil
+	case e.Op == Remove && len(place.Path) == 0:
+		return "", errors.New("The whole document cannot be removed.")
+	case raw.Deeper(e.Value, MaxDepth-len(place.Path)):
+		return "", errTooDeep
+	case len(e.Value) > len(e.Old()) && len(place.Document)+len(e.Value)-len(e.Old()) > MaxBytes:
+		return "", fmt.Errorf("%w: it makes the document larger than %d MiB.", ErrLimit, MaxBytes>>20)
+	case e.Op != Remove && e.Old() != "":
+		return place.splice(e.Value), nil
+	}
+	last := place.Last()
+	step, err := jsonpatch.DecodePatch([]byte("[" + operationJSON(e.Op, schema.Pointer{last.Plain()}, e.Value) + "]"))
+	if err != nil {
+		return "", fmt.Errorf("The operation cannot be read: %w.", err)
+	}
+	// The zero options escape no HTML and allow no negative index.
+	parent, err := step.ApplyWithOptions([]byte(last.Parent), &jsonpatch.ApplyOptions{})
+	if err != nil {
+		return "", fmt.Errorf("The operation cannot be applied: %w.", err)
+	}
+	return place.Up(len(place.Steps) - 1).splice(string(parent)), nil
+}

@@ -1,0 +1,62 @@
+package patch
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/resumegate/resumegate/gateway/document/raw"
+)
+
+// maxNames bounds the keys that an error lists.
+const maxNames = 30
+
+// Failed is the error for a test that does not hold.
+type Failed struct {
+	Place  Place
+	Wanted string
+}
+
+func (f *Failed) Error() string {
+	return fmt.Sprintf("The test failed: the value is not %s.", raw.Clip(f.Wanted, 100))
+}
+
+// Missing is the error for a path that does not exist. The last of its place's
+// steps is the one that failed.
+type Missing struct{ Place Place }
+
+func (m *Missing) Error() string {
+	step := m.Place.Last()
+	parent := m.Place.Path[:len(m.Place.Steps)-1].String()
+	if parent == "" {
+		parent = "The document"
+	}
+	token := raw.Clip(step.Token, 60)
+	switch {
+	case raw.IsObject(step.Parent):
+		return fmt.Sprintf("%s has no %q.%s", parent, token, keys(step))
+	case !step.InList():
+		return fmt.Sprintf("%s is %s, which has no %q inside it.", parent, raw.Clip(step.Parent, 60), token)
+	case step.Counted:
+		return fmt.Sprintf("%s has no index %d: its length is %d, and indices start at 0. add with /- appends.", parent, step.Index, len(step.Items))
+	case token == "-":
+		return fmt.Sprintf(`"-" is the place after the last item of %s, so only add can use it, and only at the end of a path.`, parent)
+	case strings.HasPrefix(token, "@"):
+		return fmt.Sprintf("%s does not have exactly one item with the id %q.", parent, token[1:])
+	}
+	return fmt.Sprintf(`%s is an array, so %q must be @ and an item's id, an index from 0, or "-" to append.`, parent, token)
+}
+
+func keys(step Step) string {
+	var names []string
+	for name := range raw.Children(step.Parent) {
+		names = append(names, raw.Clip(name, 60))
+	}
+	if len(names) == 0 {
+		return " It is empty."
+	}
+	hint := didYouMean(step.Token, names)
+	if len(names) > maxNames {
+		names = append(names[:maxNames], "…")
+	}
+	return hint + " Its keys are: " + strings.Join(names, ", ") + "."
+}

@@ -1,0 +1,145 @@
+package patch
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/schema"
+)
+
+// Step is one token of a path, resolved in a document.
+type Step struct {
+	// Token is as the path has it.
+	Token string
+	// Parent is the value that it steps into.
+	Parent string
+	// Item is what it finds. Its Value is "" if nothing is there.
+	raw.Item
+	// Items are the parent's, if that is an array.
+	Items []raw.Item
+	// Index is the position in an array, which may lie past its end, or -1 if
+	// the token names none.
+	Index int
+	// Counted means that the token is an index, not "-" or an id.
+	Counted bool
+}
+
+// InList reports whether the step goes into an array.
+func (s Step) InList() bool { return raw.IsList(s.Parent) }
+
+// Plain is the token in plain RFC 6901.
+func (s Step) Plain() string {
+	if s.Index >= 0 {
+		return strconv.Itoa(s.Index)
+	}
+	return s.Token
+}
+
+// Place is a path resolved in a document, as far as it exists and one step further.
+type Place struct {
+	Document string
+	Path     schema.Pointer
+	Steps    []Step
+}
+
+// Locate resolves a path. idKey names the member that holds an item's id.
+func Locate(document string, path schema.Pointer, idKey string) Place {
+	place := Place{Document: document, Path: path, Steps: make([]Step, 0, len(path))}
+	value := document
+	for _, token := range path {
+		step := Step{Token: token, Parent: value, Index: -1}
+		if step.InList() {
+			step.findItem(idKey)
+		} else {
+			step.Value = raw.Get(value, token)
+		}
+		place.Steps = append(place.Steps, step)
+		if value = step.Value; value == "" {
+			break
+		}
+	}
+	return place
+}
+
+func (s *Step) findItem(idKey string) {
+	s.Items = raw.Items(s.Parent, idKey)
+	if id, named := strings.CutPrefix(s.Token, "@"); named && id != "" {
+		s.Index = slices.IndexFunc(s.Items, func(item raw.Item) bool { return item.ID == id })
+	} else if s.Token == "-" {
+		s.Index = len(s.Items)
+	} else if index, err := strconv.Atoi(s.Token); err == nil && index >= 0 && strconv.Itoa(index) == s.Token {
+		// RFC 6901, section 4 allows no sign and no leading zero.
+		s.Index, s.Counted = index, true
+	}
+	if 0 <= s.Index && s.Index < len(s.Items) {
+		s.Item = s.Items[s.Index]
+	}
+}
+
+// Last returns the last step, or the zero Step for the whole document.
+func (p Place) Last() Step {
+	if len(p.Steps) == 0 {
+		return Step{Index: -1}
+	}
+	return p.Steps[len(p.Steps)-1]
+}
+
+// Value returns what is at the place.
+func (p Place) Value() string {
+	if len(p.Steps) == 0 {
+		return p.Document
+	}
+	return p.Last().Value
+}
+
+// Up returns the place that the first n steps reach.
+func (p Place) Up(n int) Place {
+	return Place{Document: p.Document, Path: p.Path[:n:n], Steps: p.Steps[:n:n]}
+}
+
+// Open reports whether add can put a value at the place.
+func (p Place) Open() bool {
+	last := p.Last()
+	return len(p.Steps) == len(p.Path) && (len(p.Path) == 0 || raw.IsObject(last.Parent) || 0 <= last.Index && last.Index <= len(last.Items))
+}
+
+// Plain returns the path with indices for ids and "-".
+func (p Place) Plain() schema.Pointer {
+	path := slices.Clone(p.Path)
+	for i, step := range p.Steps {
+		path[i] = step.Plain()
+	}
+	return path
+}
+
+// Stable returns the path with ids for indices, where items have them.
+func (p Place) Stable() schema.Pointer {
+	path := p.Plain()
+	for i, step := range p.Steps {
+		if step.ID != "" {
+			path[i] = "@" + step.ID
+		}
+	}
+	return path
+}
+
+// splice returns the document with value in the place of what is there.
+func (p Place) splice(value string) string {
+	start := 0
+	for _, step := range p.Steps {
+		index := 0
+		gjson.Parse(step.Parent).ForEach(func(key, child gjson.Result) bool {
+			if index == step.Index || step.Index < 0 && key.Str == step.Token {
+				start += child.Index
+				return false
+			}
+			index++
+			return true
+		})
+	}
+	return p.Document[:start] + value + p.Document[start+len(p.Value()):]
+}

@@ -1,0 +1,79 @@
+package raw
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Equal compares as RFC 6902, section 4.6 says: numbers by value, strings by
+// content, and objects whatever the order of their members.
+func Equal(a, b string) bool {
+	if a == b {
+		return true
+	}
+	if a == "" || b == "" || a[0] != b[0] && (!IsNumber(a) || !IsNumber(b)) {
+		return false
+	}
+	return string(canonical(nil, a)) == string(canonical(nil, b))
+}
+
+// Digest returns a short hash that equal values share.
+func Digest(value string) string {
+	sum := sha256.Sum256(canonical(make([]byte, 0, len(value)+len(value)/4), value))
+	return hex.EncodeToString(sum[:10])
+}
+
+// canonical appends a form that exactly the equal values share. It is not JSON.
+func canonical(out []byte, value string) []byte {
+	switch {
+	case IsObject(value):
+		members := Members(value)
+		slices.SortStableFunc(members, func(a, b Member) int { return cmp.Compare(a.Name, b.Name) })
+		out = append(out, '{')
+		for _, member := range members {
+			out = canonical(counted(out, member.Name), member.Value)
+		}
+		return append(out, '}')
+	case IsList(value):
+		out = append(out, '[')
+		for _, item := range Children(value) {
+			out = canonical(out, item)
+		}
+		return append(out, ']')
+	case IsText(value):
+		return counted(append(out, '"'), Text(value))
+	case IsNumber(value):
+		return counted(append(out, '#'), number(value))
+	}
+	return append(out, value...)
+}
+
+func counted(out []byte, text string) []byte {
+	return append(append(strconv.AppendInt(out, int64(len(text)), 10), ':'), text...)
+}
+
+// number gives a number as its significant digits and a power of ten. It does
+// no arithmetic on them, so nothing is rounded and 1e999999999 costs nothing.
+func number(value string) string {
+	mantissa, exponent, _ := strings.Cut(strings.ToLower(value), "e")
+	power, err := strconv.ParseInt(cmp.Or(exponent, "0"), 10, 60)
+	if err != nil {
+		return value
+	}
+	mantissa, negative := strings.CutPrefix(mantissa, "-")
+	whole, fraction, _ := strings.Cut(mantissa, ".")
+	digits := strings.TrimLeft(whole+fraction, "0")
+	significant := strings.TrimRight(digits, "0")
+	if significant == "" {
+		return "0"
+	}
+	power += int64(len(digits) - len(significant) - len(fraction))
+	if negative {
+		significant = "-" + significant
+	}
+	return significant + "e" + strconv.FormatInt(power, 10)
+}

@@ -1,0 +1,91 @@
+package document
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/schema"
+)
+
+// maxProblems bounds the problems that a refusal lists.
+const maxProblems = 25
+
+// Refusal is the error for a patch that the gateway will not write.
+type Refusal struct{ Problems []Problem }
+
+// Problem is one reason for a refusal.
+type Problem struct {
+	// Argument is the tool's argument that holds the operation, if it has several.
+	Argument string `json:"argument,omitempty"`
+	// Operation is the operation's index, from 0, if one is to blame.
+	Operation *int `json:"operation,omitempty"`
+	// Path is the place at fault, as that operation would write it.
+	Path string `json:"path,omitempty"`
+	// Message says what is wrong, and what would work.
+	Message string `json:"message"`
+	// Found is what is there, if anything. A long value is cut to a string.
+	Found json.RawMessage `json:"found,omitempty"`
+}
+
+// Error lists the problems, one a line.
+func (r *Refusal) Error() string {
+	lines := []string{"Refused. Nothing was written."}
+	for _, p := range r.Problems {
+		var where []string
+		if p.Argument != "" {
+			where = append(where, p.Argument)
+		}
+		if p.Operation != nil {
+			where = append(where, fmt.Sprintf("operation %d", *p.Operation))
+		}
+		if p.Path != "" {
+			where = append(where, p.Path)
+		}
+		line := p.Message
+		if len(where) > 0 {
+			line = strings.Join(where, ", ") + ": " + line
+		}
+		if p.Found != nil {
+			line += " Found: " + string(p.Found)
+		}
+		lines = append(lines, "- "+line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// refusal returns the error for these problems, or nil if there are none.
+func refusal(problems []Problem) error {
+	if len(problems) == 0 {
+		return nil
+	}
+	if len(problems) > maxProblems {
+		problems = append(problems[:maxProblems], Problem{Message: "There are more problems than these."})
+	}
+	return &Refusal{Problems: problems}
+}
+
+// problem blames the operation for what is wrong at a path from the document's root.
+func (op operation) problem(path schema.Pointer, message, found string) Problem {
+	if raw.Within(path, op.part.Root) {
+		path = path[len(op.part.Root):]
+	}
+	p := Problem{Argument: op.part.Name, Operation: &op.index, Path: raw.Clip(path.String(), 300), Message: message}
+	if found != "" {
+		p.Found = json.RawMessage(found)
+	}
+	return p
+}
+
+func violationProblem(v schema.Violation) Problem {
+	message := v.Message
+	if strings.HasPrefix(message, "is ") || strings.HasPrefix(message, "must ") {
+		message = "it " + message
+	}
+	if message != "" && !strings.HasSuffix(message, "?") {
+		message += "."
+	}
+	first := min(len(message), 1)
+	return Problem{Path: raw.Clip(v.Path.String(), 300), Message: strings.ToUpper(message[:first]) + message[first:], Found: v.Found}
+}

@@ -1,0 +1,196 @@
+package document
+
+import (
+	"context"
+	"slices"
+
+	"github.com/resumegate/resumegate/gateway/document/patch"
+	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/schema"
+)
+
+const (
+	// maxOld bounds one value in a result, and maxFound one in a refusal.
+	maxOld   = 2 << 10
+	maxFound = 8 << 10
+	// maxQuoted bounds the values in one answer. After that each gets only its start.
+	maxQuoted = 24 << 10
+	// maxStored bounds the differences that a result lists.
+	maxStored = 40
+)
+
+// change is one operation as a result reports it.
+type change struct {
+	operation
+	// path and stable are its target, with indices and with ids.
+	path, stable schema.Pointer
+	members      []raw.Member
+}
+
+// quote returns a value for the answer, or its start if it is too long.
+func (d *draft) quote(value string, limit int) string {
+	shown := raw.Short(value, max(maxLabel, min(limit, d.room)))
+	d.room -= len(shown)
+	return shown
+}
+
+// quoted is a member that holds a value. If that had to be cut, its name says so.
+func (d *draft) quoted(name, value string) raw.Member {
+	shown := d.quote(value, maxOld)
+	if shown != value {
+		name += "Start"
+	}
+	return member(name, shown)
+}
+
+// note records an edit for the result.
+func (d *draft) note(op operation, edit patch.Edit) {
+	c := change{operation: op, path: edit.Place.Plain(), stable: edit.Place.Stable()}
+	if edit.Taken {
+		d.changes = append(d.changes, c)
+		return
+	}
+	if last := len(c.stable) - 1; edit.Inserts() {
+		c.stable[last] = raw.Item{ID: raw.Text(raw.Get(edit.Value, d.rules.IDKey))}.Token(edit.Place.Last().Index)
+	}
+	c.members = []raw.Member{text("op", op.Op), member("path", raw.Quote(c.path.String())), d.quoted("old", edit.Old())}
+	if d.preview && edit.Old() != "" && c.members[2].Value == edit.Old() {
+		d.previewed = append(d.previewed, edit.Place)
+	}
+	if edit.Source != nil {
+		c.members = append(c.members, member("from", raw.Quote(edit.Source.Plain().String())))
+	} else if d.preview {
+		c.members = append(c.members, d.quoted("value", edit.Value))
+	}
+	d.changes = append(d.changes, c)
+}
+
+// unwritten answers a refusal, a preview, or a patch that changes nothing.
+func (d *draft) unwritten(caller context.Context) (Outcome, error) {
+	err := refusal(d.problems)
+	if err == nil {
+		for _, place := range d.previewed {
+			d.race.ShowValue(place)
+		}
+		if d.Whole && !d.preview {
+			d.race.ShowValue(patch.Place{Document: d.base.Body})
+		}
+	}
+	if caller.Err() == nil {
+		d.race.Unwritten()
+	}
+	if err != nil {
+		return Outcome{}, err
+	}
+	report := append(d.report(d.result, nil), member("preview", "true"))
+	if !d.preview {
+		report = []raw.Member{member("changes", "[]"), text("note", "It already was as the patch asks, so nothing was written.")}
+	} else if len(d.filler.Assigned) > 0 {
+		report = append(report, text("note", "A real write assigns other ids."))
+	}
+	return d.outcome(landing{Fetched: d.base}, d.result, report), nil
+}
+
+// written answers a patch that landed, and says where the upstream stored something else.
+func (d *draft) written(caller context.Context, stored landing) Outcome {
+	body, note := d.result, "It was saved, but could not be read back. Read it to get its version."
+	var filled []raw.Member
+	var altered []string
+	var told []schema.Pointer
+	toldAll := true
+	if stored.Snapshot != nil {
+		body, note = stored.Body, ""
+		for _, diff := range raw.Diff(d.result, body, d.rules.IDKey) {
+			if slices.Equal(slices.Concat(d.body, diff.Path), d.version) {
+				continue
+			}
+			if len(filled)+len(altered) == maxStored {
+				toldAll, note = false, " There are more differences than these: read it again."
+				break
+			}
+			place, value := patch.Locate(body, diff.Path, d.rules.IDKey), d.quoted("value", diff.New)
+			if value.Value != diff.New || diff.Reordered {
+				toldAll = false
+			} else {
+				told = append(told, diff.Path)
+			}
+			if path := place.Plain().String(); diff.Old == "" && !place.Last().InList() && !stored.reread {
+				filled = append(filled, member(path, value.Value))
+			} else if diff.New == "" {
+				altered = append(altered, raw.Object(member("path", raw.Quote(path)), d.quoted("sent", diff.Old), member("dropped", "true")))
+			} else {
+				altered = append(altered, raw.Object(member("path", raw.Quote(path)), d.quoted("sent", diff.Old), value))
+			}
+		}
+	}
+	report := d.report(body, filled)
+	if len(altered) > 0 {
+		report = append(report, member("stored", raw.List(altered)))
+		if note = "The product did not store all of it as sent: see stored." + note; stored.reread {
+			note += " Some of that may be a later edit by someone else."
+		}
+	}
+
+	if caller.Err() != nil {
+		// Nobody sees this answer, so a retry must be judged by what was seen before.
+		d.options.Memory.Keep(d.key, stored.Fetched)
+	} else {
+		if d.Whole {
+			told = []schema.Pointer{{}}
+		}
+		d.race.Written(d.result, stored.Fetched, told, toldAll)
+	}
+	outcome := d.outcome(stored, body, append(report, text("note", note)))
+	outcome.Wrote = true
+	return outcome
+}
+
+// report lists the changes, and the ids and defaults that body has from the gateway.
+func (d *draft) report(body string, filled []raw.Member) []raw.Member {
+	var changes []string
+	for _, c := range d.changes {
+		if c.members != nil {
+			changes = append(changes, raw.Object(c.members...))
+		}
+	}
+	report := []raw.Member{member("changes", raw.List(changes))}
+	if ids := d.valuesAt(body, d.filler.Assigned, d.rules.IDKey); len(ids) > 0 {
+		report = append(report, member("ids", raw.Object(ids...)))
+	}
+	if filled = append(d.valuesAt(body, d.filler.Defaults), filled...); len(filled) > 0 {
+		report = append(report, member("filled", raw.Object(filled...)))
+	}
+	return report
+}
+
+// valuesAt maps the final form of each path that still exists to the value at, or below, it.
+func (d *draft) valuesAt(body string, paths []schema.Pointer, below ...string) []raw.Member {
+	var values []raw.Member
+	for _, path := range paths[:min(len(paths), patch.MaxOperations)] {
+		place := patch.Locate(body, slices.Concat(path, below), d.rules.IDKey)
+		if place.Value() == "" {
+			continue
+		}
+		name := place.Up(len(path)).Plain().String()
+		if !slices.ContainsFunc(values, func(m raw.Member) bool { return m.Name == name }) {
+			values = append(values, member(name, raw.Short(place.Value(), maxOld)))
+		}
+	}
+	return values
+}
+
+func (d *draft) outcome(stored landing, body string, report []raw.Member) Outcome {
+	var outcome Outcome
+	if stored.Snapshot != nil {
+		outcome.Version = stored.Version
+	}
+	members := []raw.Member{text("id", d.id), member("version", raw.Quote(outcome.Version))}
+	if d.Whole {
+		if stored.Snapshot != nil {
+			members = d.heading(stored.Snapshot)
+		}
+		report = append(report, member("data", body))
+	}
+	outcome.Result = raw.AppendObject(nil, append(members, report...)...)
+	return outcome
+}

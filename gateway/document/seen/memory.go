@@ -1,0 +1,140 @@
+package seen
+
+import (
+	"math"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+
+	"github.com/resumegate/resumegate/gateway/document/raw"
+)
+
+const (
+	// life is how long a record lasts after its last use.
+	life = 24 * time.Hour
+	// entryCost and slotCost are about what a map entry and an item's identity
+	// take beside the text that is counted.
+	entryCost = 256
+	slotCost  = 64
+)
+
+// Key names a document as one caller has it.
+type Key struct {
+	// URL is the document's address upstream.
+	URL string
+	// Credential is whose memory it is.
+	Credential string
+	// Shape keeps apart profiles that read one URL in different ways.
+	Shape string
+}
+
+// Snapshot is one reply of the upstream. It never changes.
+type Snapshot struct {
+	// Reply is the whole reply, and Body the document in it.
+	Reply, Body string
+	// Envelope lists the members of Reply.
+	Envelope []raw.Member
+	// Version is as callers see it.
+	Version string
+	// Guard is the version as a write sends it back, or "" if none can.
+	Guard string
+	// Size is the bytes that it holds.
+	Size int
+}
+
+// Memory holds records, least recently used first out, within a bound on their bytes.
+type Memory struct {
+	clock atomic.Uint64
+
+	mu      sync.Mutex
+	entries *simplelru.LRU[Key, entry]
+	free    int
+}
+
+// entry is a caller's record or, under a key with only a URL, the time of the
+// last write to that document.
+type entry struct {
+	record  *Record
+	written uint64
+	size    int
+	expires time.Time
+}
+
+// NewMemory returns a memory of at most maxBytes. It starts no goroutine.
+func NewMemory(maxBytes int) *Memory {
+	m := &Memory{free: maxBytes}
+	// It fails only for a count below one; bytes are the bound here.
+	m.entries, _ = simplelru.NewLRU(math.MaxInt, func(_ Key, e entry) { m.free += e.size })
+	return m
+}
+
+// Tick returns a number above all that it returned before.
+func (m *Memory) Tick() uint64 { return m.clock.Add(1) }
+
+// Get returns the caller's record, which is empty if nothing is remembered.
+func (m *Memory) Get(key Key) *Record {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.get(key)
+}
+
+var empty = &Record{}
+
+func (m *Memory) get(key Key) *Record {
+	if e, found := m.entries.Get(key); found && time.Now().Before(e.expires) {
+		return e.record
+	}
+	return empty
+}
+
+// update replaces a record by what change makes of a copy. change runs outside
+// the lock, and again if another update came between.
+func (m *Memory) update(key Key, change func(*Record)) {
+	for done := false; !done; {
+		old := m.Get(key)
+		record := *old
+		change(&record)
+		size := record.size()
+		m.mu.Lock()
+		if done = m.get(key) == old; done {
+			m.put(key, entry{record: &record, size: size})
+		}
+		m.mu.Unlock()
+	}
+}
+
+func (m *Memory) put(key Key, e entry) {
+	e.size += 2*entryCost + len(key.URL) + len(key.Credential)
+	e.expires = time.Now().Add(life)
+	m.entries.Remove(key)
+	m.entries.Add(key, e)
+	m.free -= e.size
+	for {
+		_, oldest, found := m.entries.GetOldest()
+		if !found || m.free >= 0 && time.Now().Before(oldest.expires) {
+			return
+		}
+		m.entries.RemoveOldest()
+	}
+}
+
+// Wrote notes that a document may have changed, so that no earlier snapshot of
+// it is worth a guarded write. What callers saw stays.
+func (m *Memory) Wrote(url string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.put(Key{URL: url}, entry{record: empty, written: m.Tick()})
+}
+
+// Current returns the caller's latest snapshot, unless a write is known to have come after it.
+func (m *Memory) Current(key Key) Fetched {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	record := m.get(key)
+	if e, _ := m.entries.Peek(Key{URL: key.URL}); e.written > record.asked {
+		return Fetched{}
+	}
+	return Fetched{Snapshot: record.Snapshot, Asked: record.asked}
+}

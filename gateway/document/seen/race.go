@@ -1,0 +1,220 @@
+package seen
+
+import (
+	"hash/maphash"
+	"slices"
+	"strings"
+
+	"github.com/resumegate/resumegate/gateway/document/patch"
+	"github.com/resumegate/resumegate/gateway/document/raw"
+)
+
+// Cause is why an edit cannot be trusted to hit what the caller means.
+type Cause int
+
+const (
+	// Unseen is an index into an array that the caller is not known to have read.
+	Unseen Cause = iota
+	// Moved is an index at which the caller read another item.
+	Moved
+	// Changed is a value that is not the one that the caller saw.
+	Changed
+)
+
+// Conflict is an edit that the race rule refuses.
+type Conflict struct {
+	Cause Cause
+	// Place ends at the index in question, or at the changed value.
+	Place patch.Place
+	// Meant is the present index of the item that the caller read there, or -1.
+	Meant int
+}
+
+// Race judges one patch against one snapshot, edit by edit.
+type Race struct {
+	viewer
+	memory *Memory
+	key    Key
+	base   Fetched
+	// record is what the caller knew when it wrote the patch.
+	record *Record
+	// judge is that record's view, and latest the present one, after the edits so far.
+	judge, latest view
+	// pinned means that the caller named the snapshot's version.
+	pinned bool
+	// sure holds the stable paths below which this patch has tested or written
+	// all, and proven those of the items that its tests identify.
+	sure, proven []string
+	// taken is whether the caller knew the value that a move has taken out.
+	taken bool
+
+	shown []sighting
+	meant []uint64
+}
+
+// Race starts to judge a patch. arrived is the caller's record from when the
+// patch came in, and expected the version that it names, if any.
+func (m *Memory) Race(key Key, arrived *Record, base Fetched, expected, idKey string) *Race {
+	now := m.Get(key)
+	r := &Race{viewer: viewer(idKey), memory: m, key: key, base: base, record: now, latest: now.view, pinned: expected == base.Version}
+	if now.epoch != arrived.epoch {
+		r.record = arrived
+	}
+	if r.pinned && r.record.told != expected && !r.record.view.is(base.Body) {
+		// The caller has this version from elsewhere, so the record is behind it.
+		r.record = &Record{view: whole(base.Body)}
+		r.latest = r.record.view
+	}
+	r.judge = r.record.view
+	return r
+}
+
+// Check applies the rule to an edit.
+func (r *Race) Check(edit patch.Edit) *Conflict {
+	if edit.Op == patch.Test {
+		return nil
+	}
+	if edit.Copies() {
+		if conflict := r.check(patch.Edit{Op: patch.Copy, Place: *edit.Source}); conflict != nil {
+			return conflict
+		}
+	}
+	return r.check(edit)
+}
+
+func (r *Race) check(edit patch.Edit) *Conflict {
+	v, current := r.judge, r.judge.is(edit.Place.Document)
+	if current && len(r.record.doubts) == 0 {
+		return nil
+	}
+	for i, step := range edit.Place.Steps {
+		if edit.Inserts() && i == len(edit.Place.Path)-1 {
+			return r.checkInsert(v, edit.Place)
+		}
+		if step.Counted {
+			if conflict := r.checkIndex(v, edit, i); conflict != nil {
+				return conflict
+			}
+		}
+		v = r.child(v, name(step), step.InList())
+	}
+	if old := edit.Place.Value(); old == "" || r.holds(v, old) || raw.Equal(old, edit.Value) {
+		return nil
+	}
+	return &Conflict{Cause: Changed, Place: edit.Place}
+}
+
+// checkInsert lets an item in at either end, or beside the item that the caller saw there.
+func (r *Race) checkInsert(list view, place patch.Place) *Conflict {
+	step := place.Last()
+	if !step.Counted || step.Index == 0 || step.Value == "" {
+		return nil
+	}
+	order := r.positions(list)
+	read := slot(order, step.Index)
+	switch {
+	case read == name(step), read == "" && (r.pinned && !list.known || slot(order, step.Index-1) == step.Items[step.Index-1].Identity()):
+		return nil
+	case read == "" && !list.known:
+		return &Conflict{Cause: Unseen, Place: place}
+	}
+	return &Conflict{Cause: Moved, Place: place, Meant: slices.Index(raw.Identities(step.Items), read)}
+}
+
+// checkIndex judges the step at depth, which counts into the array that list views.
+func (r *Race) checkIndex(list view, edit patch.Edit, depth int) *Conflict {
+	place := edit.Place.Up(depth + 1)
+	step := place.Last()
+	read, now := slot(r.positions(list), step.Index), ""
+	if step.Value != "" {
+		now = name(step)
+	}
+	if read == now {
+		read = r.doubted(place)
+		if read == "" || read == now || slices.Contains(r.record.meant, intent(edit, depth, now)) {
+			return nil
+		}
+	}
+	if read == "" {
+		if r.pinned && !list.known {
+			return nil
+		}
+		return &Conflict{Cause: Unseen, Place: place}
+	}
+	r.meant = append(r.meant, intent(edit, depth, read))
+	return &Conflict{Cause: Moved, Place: place, Meant: slices.Index(raw.Identities(step.Items), read)}
+}
+
+// doubted returns the other item that the index at the end of place may mean.
+func (r *Race) doubted(place patch.Place) string {
+	step, path := place.Last(), place.Stable()
+	list := path[:len(path)-1]
+	doubts := r.record.doubts[list.String()]
+	if len(doubts) == 0 || slices.Contains(r.proven, path.String()) || slices.ContainsFunc(r.sure, func(outer string) bool { return within(list.String(), outer) }) {
+		return ""
+	}
+	// Doubts go by the indices from before this patch.
+	index := step.Index
+	if before := patch.Locate(r.base.Body, list, string(r.viewer)).Value(); before != step.Parent && step.Value != "" {
+		index = slices.Index(raw.Identities(raw.Items(before, string(r.viewer))), name(step))
+	}
+	if d := slot(doubts, index); d.foreign || !r.pinned {
+		return d.item
+	}
+	return ""
+}
+
+var seed = maphash.MakeSeed()
+
+// intent stands for "this edit, to this item". A refused edit leaves the intent
+// for the item that was meant, so a retry with that item's new index passes
+// while a blind repeat does not.
+func intent(edit patch.Edit, depth int, item string) uint64 {
+	path := edit.Place.Stable()
+	return maphash.String(seed, strings.Join([]string{edit.Op, path[:depth].String(), item, edit.Place.Path[depth+1:].String(), edit.Value}, "\x00"))
+}
+
+// Follow takes in an edit that was applied, or a test that passed.
+func (r *Race) Follow(edit patch.Edit, after string) {
+	if edit.Op == patch.Test {
+		r.tested(edit.Place)
+		return
+	}
+	put := whole(strings.Clone(edit.Value))
+	switch {
+	case edit.Taken:
+		r.taken = r.knows(edit.Place)
+	case edit.Source == nil:
+		if edit.Op != patch.Remove && !edit.Inserts() {
+			r.sure = append(r.sure, edit.Place.Stable().String())
+		}
+	case edit.Copies() && !r.knows(*edit.Source), !edit.Copies() && !r.taken:
+		// Moving or copying a value does not show it.
+		put = view{}
+	}
+	r.judge, r.latest = r.follow(r.judge, edit, after, put), r.follow(r.latest, edit, after, put)
+}
+
+func (r *Race) knows(place patch.Place) bool {
+	return r.judge.is(place.Document) || r.at(r.judge, place.Steps).known
+}
+
+// tested counts a passed test as seeing the value, and as seeing which item is
+// at an index if no other item would have passed.
+func (r *Race) tested(place patch.Place) {
+	place.Steps = slices.Clone(place.Steps)
+	path := place.Stable()
+	for i, step := range place.Steps {
+		if !step.Counted {
+			continue
+		}
+		twin := slices.ContainsFunc(step.Items, func(other raw.Item) bool {
+			return raw.Equal(patch.Locate(other.Value, place.Path[i+1:], string(r.viewer)).Value(), place.Value()) && !raw.Equal(other.Value, step.Value)
+		})
+		if place.Steps[i].Counted = !twin; !twin {
+			r.proven = append(r.proven, path[:i+1].String())
+		}
+	}
+	r.sure = append(r.sure, path.String())
+	r.judge, r.latest = r.see(r.judge, place), r.see(r.latest, place)
+}

@@ -1,0 +1,184 @@
+package seen
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/resumegate/resumegate/gateway/document/patch"
+	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/schema"
+)
+
+// Record is what is remembered of one caller and one document. It never changes.
+type Record struct {
+	// Snapshot is the latest reply fetched for the caller, who may have seen
+	// little of it. It is nil if there is none.
+	Snapshot *Snapshot
+	// asked is the tick at which it was asked for.
+	asked uint64
+
+	view view
+	// origin is the snapshot whose text the view's value keeps alive, if any.
+	origin *Snapshot
+	// told is the last version that the caller was given.
+	told string
+	// doubts holds the indices that have two readings, by their array's stable path.
+	doubts map[string][]doubt
+	// meant holds the intents of refused operations. See intent.
+	meant []uint64
+	// epoch changes whenever a patch that is already waiting would be judged
+	// wrongly by the new record: the caller wrote it before learning this.
+	epoch uint64
+}
+
+// doubt marks an index at which the caller read another item than is there now.
+// It was told since, but a call that it wrote earlier, or repeats blindly, means
+// the item that it read. A read settles the doubt.
+type doubt struct {
+	item string
+	// foreign means that someone else moved the item, not the caller.
+	foreign bool
+}
+
+func (r *Record) size() int {
+	size := r.view.size() + 8*len(r.meant)
+	if r.Snapshot != nil {
+		size += r.Snapshot.Size
+	}
+	if r.origin == nil {
+		size += len(r.view.value)
+	} else if r.origin != r.Snapshot {
+		size += r.origin.Size
+	}
+	for path, doubts := range r.doubts {
+		size += entryCost + len(path) + slotCost*len(doubts)
+	}
+	return size
+}
+
+// Fetched is a snapshot and the tick at which it was asked for.
+type Fetched struct {
+	*Snapshot
+	Asked uint64
+}
+
+// keep makes a snapshot the latest.
+func (r *Record) keep(fetched Fetched) {
+	r.Snapshot, r.asked = fetched.Snapshot, fetched.Asked
+	if r.Snapshot != nil && r.view.is(fetched.Body) {
+		r.view, r.origin = whole(fetched.Body), fetched.Snapshot
+	}
+}
+
+// Keep remembers a snapshot of which the caller has seen nothing.
+func (m *Memory) Keep(key Key, fetched Fetched) {
+	m.update(key, func(r *Record) { r.keep(fetched) })
+}
+
+// SawWhole remembers that the caller was given all of a snapshot.
+func (m *Memory) SawWhole(key Key, fetched Fetched) {
+	m.update(key, func(r *Record) {
+		if !r.view.is(fetched.Body) || len(r.doubts) > 0 {
+			r.epoch = m.Tick()
+		}
+		r.view, r.told, r.doubts, r.meant = whole(fetched.Body), fetched.Version, nil, nil
+		r.keep(fetched)
+	})
+}
+
+// SawParts remembers that the caller read these places of a snapshot.
+func (m *Memory) SawParts(key Key, fetched Fetched, places []patch.Place, idKey string) {
+	m.update(key, func(r *Record) {
+		if !r.view.is(fetched.Body) || len(r.doubts) > 0 {
+			r.epoch = m.Tick()
+		}
+		r.doubts = maps.Clone(r.doubts)
+		for _, place := range places {
+			r.view = viewer(idKey).see(r.view, place)
+			r.settle(place)
+		}
+		r.told = fetched.Version
+		r.keep(fetched)
+	})
+}
+
+// settle drops the doubts that a read of the place answers.
+func (r *Record) settle(place patch.Place) {
+	if len(r.doubts) == 0 {
+		return
+	}
+	path := place.Stable()
+	maps.DeleteFunc(r.doubts, func(list string, _ []doubt) bool { return within(list, path.String()) })
+	for i, step := range place.Steps {
+		if list := path[:i].String(); step.Counted && step.Index < len(r.doubts[list]) {
+			r.doubts[list] = withSlot(slices.Clone(r.doubts[list]), step.Index, doubt{})
+		}
+	}
+}
+
+func within(path, outer string) bool { return strings.HasPrefix(path+"/", outer+"/") }
+
+// doubt notes that the caller read item at this index. The first reading stays.
+func (r *Record) doubt(list string, index int, d doubt) {
+	if slot(r.doubts[list], index).item == "" {
+		r.doubts[list] = withSlot(r.doubts[list], index, d)
+	}
+}
+
+// ownDoubts gives the record doubts that no other record shares.
+func (r *Record) ownDoubts() {
+	doubts := make(map[string][]doubt, len(r.doubts))
+	for list, indices := range r.doubts {
+		doubts[list] = slices.Clone(indices)
+	}
+	r.doubts = doubts
+}
+
+// shifted notes the doubts that the caller's own write raises, and reports
+// whether any index now names another item. v is the view from before it.
+func (r *Record) shifted(w viewer, v view, path schema.Pointer, before, after string) (changed bool) {
+	if !raw.Alike(before, after) {
+		return false
+	}
+	var pairs []raw.Pair
+	if raw.IsObject(before) {
+		pairs = raw.PairMembers(before, after)
+	} else {
+		old, updated := raw.Items(before, string(w)), raw.Items(after, string(w))
+		pairs = raw.PairItems(old, updated)
+		changed = r.shiftedList(path.String(), w.positions(v), raw.Identities(old), raw.Identities(updated))
+	}
+	for _, pair := range pairs {
+		if pair.Old != pair.New && raw.Alike(pair.Old, pair.New) {
+			changed = r.shifted(w, w.child(v, pair.Token, raw.IsList(before)), raw.Below(path, pair.Token), pair.Old, pair.New) || changed
+		}
+	}
+	return changed
+}
+
+func (r *Record) shiftedList(list string, read, before, after []string) (changed bool) {
+	if len(before) <= len(after) && slices.Equal(before, after[:len(before)]) {
+		return false
+	}
+	remains := set(after)
+	for i := range max(len(read), len(before)) {
+		item := slot(read, i)
+		if item == "" {
+			item = slot(before, i)
+		}
+		// No later call means an item that the caller has itself removed.
+		if item != slot(after, i) && remains[item] {
+			r.doubt(list, i, doubt{item: item})
+		}
+	}
+	return true
+}
+
+func set(identities []string) map[string]bool {
+	members := make(map[string]bool, len(identities))
+	for _, identity := range identities {
+		members[identity] = true
+	}
+	return members
+}

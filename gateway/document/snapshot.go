@@ -1,0 +1,101 @@
+package document
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/resumegate/resumegate/config"
+	"github.com/resumegate/resumegate/gateway/document/patch"
+	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/gateway/document/seen"
+	"github.com/resumegate/resumegate/gateway/upstream"
+	"github.com/resumegate/resumegate/schema"
+)
+
+// fetch reads the document afresh.
+func (h *handle) fetch(ctx context.Context) (seen.Fetched, error) {
+	asked := h.options.Memory.Tick()
+	reply, err := h.do(ctx, h.get)
+	if err != nil {
+		return seen.Fetched{}, err
+	}
+	// A reply that is the last one byte for byte need not be parsed or held twice.
+	last := h.options.Memory.Get(h.key).Snapshot
+	if last != nil && last.Reply == string(reply.Body) && (h.options.Config.Version != config.ETag || last.Guard == reply.Header.Get("Etag")) {
+		return seen.Fetched{Snapshot: last, Asked: asked}, nil
+	}
+	snapshot, err := h.parse(reply)
+	return seen.Fetched{Snapshot: snapshot, Asked: asked}, err
+}
+
+// parse finds the document and its version in a reply.
+func (t *Type) parse(reply *upstream.Reply) (*seen.Snapshot, error) {
+	s := &seen.Snapshot{Reply: tidy(reply.Body)}
+	if s.Reply == "" {
+		return nil, fmt.Errorf("The product's reply for this %s is not JSON. The operator should check the upstream URL.", t.options.Name)
+	}
+	s.Envelope = raw.Members(s.Reply)
+	s.Body, s.Size = t.find(s, t.body), len(s.Reply)+48*cap(s.Envelope)
+	if raw.IsText(s.Body) {
+		s.Body = tidy([]byte(raw.Text(s.Body)))
+		s.Size += len(s.Body)
+	}
+	if !raw.HasChildren(s.Body) {
+		return nil, fmt.Errorf("The product's reply holds no %s at %q. The operator should check the profile.", t.options.Name, t.body)
+	}
+	if t.options.Config.Version == config.ETag {
+		s.Guard = reply.Header.Get("Etag")
+		s.Version = bareTag(s.Guard)
+	} else if t.version != nil {
+		s.Guard = t.find(s, t.version)
+		s.Version = strings.Clone(raw.Text(s.Guard))
+	}
+	if s.Version == "" {
+		s.Version, s.Guard = digest(s.Body), ""
+	}
+	return s, nil
+}
+
+// tidy returns valid JSON as text, and "" for anything else. A reply is written
+// in one style throughout, so its first member shows whether it needs compacting.
+func tidy(data []byte) string {
+	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\uFEFF")))
+	if !raw.Valid(data) {
+		return ""
+	}
+	_, afterName, _ := bytes.Cut(data, []byte(`":`))
+	if bytes.IndexByte(data, '\n') >= 0 || bytes.HasPrefix(afterName, []byte(" ")) {
+		return raw.Compact(data)
+	}
+	return string(data)
+}
+
+// find returns a part of a reply without another pass over the document in it.
+func (t *Type) find(s *seen.Snapshot, path schema.Pointer) string {
+	if len(path) == 0 || !raw.IsObject(s.Reply) {
+		return patch.Locate(s.Reply, path, t.rules.IDKey).Value()
+	}
+	i := slices.IndexFunc(s.Envelope, func(m raw.Member) bool { return m.Name == path[0] })
+	if i < 0 {
+		return ""
+	}
+	return patch.Locate(s.Envelope[i].Value, path[1:], t.rules.IDKey).Value()
+}
+
+// bareTag is an entity tag without its weakness and quotes (RFC 9110, section 8.8.3).
+func bareTag(tag string) string { return strings.Trim(strings.TrimPrefix(tag, "W/"), `"`) }
+
+// digest stands for a version. It does not depend on the order of keys, except
+// in a document that is too deep to edit.
+func digest(body string) string {
+	if raw.Deeper(body, patch.MaxDepth) {
+		sum := sha256.Sum256([]byte(body))
+		return hex.EncodeToString(sum[:10])
+	}
+	return raw.Digest(body)
+}

@@ -1,0 +1,268 @@
+package vet
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/schema"
+)
+
+const (
+	// maxFound bounds the value that a violation quotes.
+	maxFound = 80
+	// ruleUnknown is also the schema's own rule, so one key is reported once.
+	ruleUnknown = "additionalProperties"
+	ruleHTML    = "html"
+)
+
+// sizeRules maps each rule whose Found is a size to the direction that makes it worse.
+var sizeRules = map[string]int{
+	"maxItems": 1, "additionalItems": 1, "maxProperties": 1, "maxContains": 1,
+	"minItems": -1, "minProperties": -1, "minContains": -1,
+}
+
+// fault is a violation, and what makes it the same one in another state of the document.
+type fault struct {
+	schema.Violation
+	// detail tells apart faults of one rule at one place.
+	detail string
+	// excess grows as a size goes further out of bounds.
+	excess int
+}
+
+// region is a value that changed, and what must be checked of it.
+type region struct {
+	node  schema.Node
+	path  schema.Pointer
+	value string
+	// validate is false below a value that is validated whole. inspect is false
+	// for a value whose changed children are inspected.
+	validate, inspect bool
+}
+
+// Added returns the violations that after has and before has not, wherever
+// items have moved. before may be "". Beside the schema's own, they are keys
+// that it does not name, and HTML that can run code.
+func (r Rules) Added(before, after string) []schema.Violation {
+	var c changes
+	c.find(r.Root, nil, before, after, true)
+	return r.added(before, after, c)
+}
+
+func (r Rules) added(before, after string, c changes) []schema.Violation {
+	faults := r.faults(c.after, c.keysAfter)
+	if len(faults) == 0 {
+		return nil
+	}
+	old, oldPlaces := map[string][]int{}, r.places(before)
+	for _, f := range r.faults(c.before, c.keysBefore) {
+		key := oldPlaces.key(f)
+		old[key] = append(old[key], f.excess)
+	}
+	var added []schema.Violation
+	places := r.places(after)
+	for _, f := range faults {
+		key := places.key(f)
+		if i := slices.IndexFunc(old[key], func(excess int) bool { return excess >= f.excess }); i >= 0 {
+			old[key] = slices.Delete(old[key], i, i+1)
+		} else {
+			added = append(added, f.Violation)
+		}
+	}
+	return added
+}
+
+// changes are the regions that differ between two states of a document, and
+// the unknown keys that only one has.
+type changes struct {
+	before, after         []region
+	keysBefore, keysAfter []fault
+}
+
+func (c *changes) add(node schema.Node, path schema.Pointer, before, after string, validate, inspect bool) {
+	if before != "" {
+		c.before = append(c.before, region{node, path, before, validate, inspect})
+	}
+	if after != "" {
+		c.after = append(c.after, region{node, path, after, validate, inspect})
+	}
+}
+
+// find goes down as far as the schema lets a child be checked alone.
+func (c *changes) find(node schema.Node, path schema.Pointer, before, after string, validate bool) {
+	if before == after {
+		return
+	}
+	if !node.Local() || !raw.Alike(before, after) {
+		c.add(node, path, before, after, validate, true)
+		return
+	}
+	var pairs []raw.Pair
+	if raw.IsObject(after) {
+		pairs = raw.PairMembers(before, after)
+	} else {
+		pairs = pairByIndex(before, after)
+	}
+	if validate && slices.ContainsFunc(pairs, func(p raw.Pair) bool { return p.Old == "" || p.New == "" }) {
+		c.add(node, path, before, after, true, false)
+		validate = false
+	}
+	// A local node has no branches to pick, so the bracket says all about the parent.
+	parent := json.RawMessage(after[:1])
+	for _, pair := range pairs {
+		if pair.Old == pair.New {
+			continue
+		}
+		below := raw.Below(path, pair.Token)
+		if raw.IsObject(after) && pair.Old == "" {
+			c.keysAfter = unknown(c.keysAfter, node, below, pair.New)
+		} else if raw.IsObject(after) && pair.New == "" {
+			c.keysBefore = unknown(c.keysBefore, node, below, pair.Old)
+		}
+		c.find(node.Child(pair.Token, parent), below, pair.Old, pair.New, validate)
+	}
+}
+
+// pairByIndex lines up two arrays. If their lengths differ it pairs nothing,
+// and leaves out the items that both start or end with.
+func pairByIndex(before, after string) []raw.Pair {
+	old, updated := raw.Members(before), raw.Members(after)
+	var pairs []raw.Pair
+	if len(old) == len(updated) {
+		for i := range old {
+			pairs = append(pairs, raw.Pair{Token: strconv.Itoa(i), Old: old[i].Value, New: updated[i].Value})
+		}
+		return pairs
+	}
+	start := 0
+	for start < min(len(old), len(updated)) && old[start] == updated[start] {
+		start++
+	}
+	for start < min(len(old), len(updated)) && old[len(old)-1] == updated[len(updated)-1] {
+		old, updated = old[:len(old)-1], updated[:len(updated)-1]
+	}
+	for i := start; i < len(old); i++ {
+		pairs = append(pairs, raw.Pair{Token: strconv.Itoa(i), Old: old[i].Value})
+	}
+	for i := start; i < len(updated); i++ {
+		pairs = append(pairs, raw.Pair{Token: strconv.Itoa(i), New: updated[i].Value})
+	}
+	return pairs
+}
+
+func (r Rules) faults(regions []region, keys []fault) []fault {
+	var found []fault
+	for _, region := range regions {
+		if region.inspect {
+			keys = r.inspect(keys, region.node, region.path, region.value)
+		}
+		if !region.validate {
+			continue
+		}
+		for _, violation := range region.node.Validate(json.RawMessage(region.value)) {
+			violation.Path = slices.Concat(region.path, violation.Path)
+			f := fault{Violation: violation}
+			if direction := sizeRules[f.Rule]; direction != 0 {
+				size, _ := strconv.Atoi(string(f.Found))
+				f.excess = direction * size
+			} else if f.Rule != ruleUnknown && f.Rule != "unevaluatedProperties" {
+				f.detail = string(f.Found)
+			}
+			found = append(found, f)
+		}
+	}
+	refused := map[string]bool{}
+	for _, f := range found {
+		refused[f.Rule+f.Path.String()] = true
+	}
+	return append(found, slices.DeleteFunc(keys, func(f fault) bool { return refused[f.Rule+f.Path.String()] })...)
+}
+
+// inspect finds the faults that a schema lets through.
+func (r Rules) inspect(found []fault, node schema.Node, path schema.Pointer, value string) []fault {
+	if raw.IsText(value) && r.IsHTML(path) {
+		for _, h := range hazards(raw.Text(value)) {
+			found = append(found, fault{detail: h.text, Violation: schema.Violation{
+				Path: path, Rule: ruleHTML, Found: json.RawMessage(raw.Quote(raw.Clip(h.text, maxFound))),
+				Message: "this HTML may not hold " + h.what + `; take it out, or write "&lt;" for a "<" that is text`,
+			}})
+		}
+	}
+	if !raw.HasChildren(value) {
+		return found
+	}
+	parent := json.RawMessage(value)
+	node = node.Resolve(parent)
+	for i, member := range raw.Members(value) {
+		if raw.IsList(value) {
+			member.Name = strconv.Itoa(i)
+		}
+		below := raw.Below(path, member.Name)
+		if raw.IsObject(value) {
+			found = unknown(found, node, below, member.Value)
+		}
+		found = r.inspect(found, node.Child(member.Name, parent), below, member.Value)
+	}
+	return found
+}
+
+// unknown adds a fault if the object's schema does not name the key that path ends in.
+func unknown(found []fault, object schema.Node, path schema.Pointer, value string) []fault {
+	name := path[len(path)-1]
+	if !object.Closed() || slices.Contains(object.Properties(), name) || slices.Contains(object.Required(), name) {
+		return found
+	}
+	message := "there is no such member; the"
+	if near := schema.Nearest(name, object.Properties()); near != "" {
+		message = fmt.Sprintf("there is no such member; did you mean %q? The", near)
+	}
+	message += " members are " + raw.Clip(strings.Join(object.Properties(), ", "), 600)
+	return append(found, fault{Violation: schema.Violation{Path: path, Rule: ruleUnknown, Found: json.RawMessage(raw.Short(value, maxFound)), Message: message}})
+}
+
+// places names the places of a document in a way that moving items does not change.
+type places struct {
+	idKey, value string
+	// children is filled on first use, so that many faults cost one pass.
+	children map[string]*places
+}
+
+func (r Rules) places(document string) *places { return &places{idKey: r.IDKey, value: document} }
+
+// key names a fault by its rule and its path from the nearest item that has an
+// id, with * for the index of an item that has none.
+func (p *places) key(f fault) string {
+	var path schema.Pointer
+	for _, token := range f.Path {
+		inList := raw.IsList(p.value)
+		p = p.child(token)
+		if !inList {
+			path = append(path, token)
+		} else if id := raw.Text(raw.Get(p.value, p.idKey)); id != "" {
+			path = schema.Pointer{"@" + id}
+		} else {
+			path = append(path, "*")
+		}
+	}
+	return f.Rule + "\x00" + path.String() + "\x00" + f.detail
+}
+
+func (p *places) child(token string) *places {
+	if p.children == nil {
+		p.children = map[string]*places{}
+		for i, member := range raw.Members(p.value) {
+			if raw.IsList(p.value) {
+				member.Name = strconv.Itoa(i)
+			}
+			p.children[member.Name] = &places{idKey: p.idKey, value: member.Value}
+		}
+	}
+	if child := p.children[token]; child != nil {
+		return child
+	}
+	return &places{}
+}

@@ -1,0 +1,129 @@
+package vet
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/resumegate/resumegate/gateway/document/patch"
+	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/schema"
+)
+
+// Filler completes the values of one patch.
+type Filler struct {
+	Rules
+	// Assigned lists the items whose id is the gateway's choice, and Defaults the
+	// members that got their default, by paths with ids for indices.
+	Assigned, Defaults []schema.Pointer
+}
+
+// Prepare completes an edit's value: it decodes what came inside a string, drops
+// stand-ins for an omitted member, and fills in ids and required defaults.
+func (f *Filler) Prepare(edit *patch.Edit) error {
+	place := edit.Place
+	if edit.Op == patch.Test {
+		if !raw.Equal(place.Value(), edit.Value) {
+			edit.Value = coerce(f.At(place), edit.Value)
+		}
+		return nil
+	}
+	if edit.Op == patch.Remove {
+		f.reset(edit)
+		return f.guardID(*edit)
+	}
+	node, job := f.At(place), &filling{Filler: f, edit: *edit}
+	if edit.Source == nil {
+		if edit.Value = coerce(node, edit.Value); raw.Deeper(edit.Value, patch.MaxDepth) {
+			return nil // The editor refuses it.
+		}
+	}
+	path := place.Stable()
+	if last := place.Last(); last.InList() {
+		edit.Value = job.item(node, path[:len(path)-1], last.Index, edit.Value, job.siblings(last, edit.Inserts()))
+	} else {
+		edit.Value = job.value(node, path, edit.Value)
+	}
+	if job.err != nil {
+		return job.err
+	}
+	return f.guardID(*edit)
+}
+
+func coerce(node schema.Node, value string) string {
+	if coerced := node.Coerce(json.RawMessage(value)); string(coerced) != value {
+		return raw.Compact(coerced)
+	}
+	return value
+}
+
+// reset turns the removal of a required member that has a default into that default.
+func (f *Filler) reset(edit *patch.Edit) {
+	last := edit.Place.Last()
+	if edit.Taken || !raw.IsObject(last.Parent) {
+		return
+	}
+	parent := json.RawMessage(last.Parent)
+	object := f.At(edit.Place.Up(len(edit.Place.Steps) - 1)).Resolve(parent)
+	if value := object.Child(last.Token, parent).Default(); value != nil && slices.Contains(object.Required(), last.Token) {
+		edit.Op, edit.Value = patch.Replace, raw.Compact(value)
+		f.Defaults = append(f.Defaults, edit.Place.Stable())
+	}
+}
+
+// filling is the work on one edit's value.
+type filling struct {
+	*Filler
+	edit patch.Edit
+	// used holds the ids in the document, and kept counts those that the value
+	// may hold all the same. Both are filled on first use.
+	used, kept map[string]int
+	// number is the last numeric id that was made.
+	number uint64
+	err    error
+}
+
+// value completes a value and all below it.
+func (f *filling) value(node schema.Node, path schema.Pointer, value string) string {
+	if !raw.HasChildren(value) {
+		return value
+	}
+	parent := json.RawMessage(value)
+	node = node.Resolve(parent)
+	members := raw.Members(value)
+	given := slices.Clone(members)
+	if raw.IsList(value) {
+		siblings := list{ids: map[string]bool{}, sample: f.sample(value)}
+		values := make([]string, len(members))
+		for i, member := range members {
+			values[i] = f.item(node.Child(raw.Item{}.Token(i), parent), path, i, member.Value, siblings)
+		}
+		return raw.List(values)
+	}
+	for i, member := range members {
+		child := node.Child(member.Name, parent)
+		if f.edit.Source == nil && omitted(child, member.Value) && (child.Default() != nil || !slices.Contains(node.Required(), member.Name)) {
+			members[i].Value = ""
+		} else if raw.HasChildren(member.Value) {
+			members[i].Value = f.value(child, raw.Below(path, member.Name), member.Value)
+		}
+	}
+	for _, name := range node.Required() {
+		if slices.ContainsFunc(members, func(m raw.Member) bool { return m.Name == name && m.Value != "" }) {
+			continue
+		}
+		if fallback := node.Child(name, parent).Default(); fallback != nil {
+			members = append(members, raw.Member{Name: name, Value: raw.Compact(fallback)})
+			f.Defaults = append(f.Defaults, raw.Below(path, name))
+		}
+	}
+	if slices.Equal(members, given) {
+		return value
+	}
+	return raw.Object(members...)
+}
+
+// omitted reports whether a value is a client's stand-in for leaving a member
+// out, which it is only where the schema cannot take it.
+func omitted(node schema.Node, value string) bool {
+	return (value == "null" || value == `"null"` || value == `""`) && len(node.Validate(json.RawMessage(value))) > 0
+}

@@ -1,0 +1,80 @@
+package vet
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/resumegate/resumegate/gateway/document/raw"
+)
+
+var (
+	// activeElements run code or load it, or change how a browser parses what
+	// follows, so that it would see tags where a tokenizer sees text.
+	activeElements = strings.Fields("script style iframe frame frameset object embed applet base link meta " +
+		"svg math template noscript noembed noframes xmp plaintext textarea title")
+	urlAttributes = strings.Fields("href xlink:href src srcset action formaction data poster background cite ping")
+	imageTypes    = strings.Fields("png jpeg jpg gif webp avif")
+)
+
+// hazard is a piece of HTML that can run code.
+type hazard struct{ what, text string }
+
+// hazards lists what can run code in a fragment of HTML.
+func hazards(fragment string) []hazard {
+	if !strings.Contains(fragment, "<") {
+		return nil
+	}
+	var found []hazard
+	// A page's own markup would end a tag that the fragment leaves open.
+	tokens := html.NewTokenizer(strings.NewReader(fragment + ` '">`))
+	for inside := false; ; {
+		kind := tokens.Next()
+		if kind == html.ErrorToken {
+			return found
+		}
+		if kind == html.TextToken && inside {
+			found[len(found)-1].text += string(tokens.Raw())
+		}
+		inside = false
+		if kind != html.StartTagToken && kind != html.SelfClosingTagToken {
+			continue
+		}
+		tag := tokens.Token()
+		if inside = slices.Contains(activeElements, tag.Data); inside {
+			found = append(found, hazard{fmt.Sprintf("a <%s> element", tag.Data), tag.String()})
+			continue
+		}
+		for _, attribute := range tag.Attr {
+			if what := attributeHazard(attribute); what != "" {
+				found = append(found, hazard{what, attribute.Key + "=" + attribute.Val})
+			}
+		}
+	}
+}
+
+func attributeHazard(attribute html.Attribute) string {
+	// Browsers skip spaces and control characters in and around a scheme.
+	value := strings.ToLower(strings.Map(func(r rune) rune {
+		if r <= ' ' {
+			return -1
+		}
+		return r
+	}, attribute.Val))
+	scheme, rest, isURL := strings.Cut(value, ":")
+	switch {
+	case strings.HasPrefix(attribute.Key, "on") && value != "":
+		return "the event handler " + raw.Clip(attribute.Key, 40)
+	case attribute.Key == "style" && (strings.Contains(value, "javascript:") || strings.Contains(value, "expression(")):
+		return "a script in a style"
+	case !isURL || !slices.Contains(urlAttributes, attribute.Key):
+		return ""
+	case scheme == "data" && slices.ContainsFunc(imageTypes, func(kind string) bool { return strings.HasPrefix(rest, "image/"+kind) }):
+		return ""
+	case scheme == "javascript", scheme == "vbscript", scheme == "data":
+		return "a " + scheme + ": link"
+	}
+	return ""
+}

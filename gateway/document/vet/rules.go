@@ -1,0 +1,46 @@
+// Package vet holds a document to its schema. It completes the values that a
+// patch puts in, and finds the faults that a patch adds.
+package vet
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/resumegate/resumegate/gateway/document/patch"
+	"github.com/resumegate/resumegate/schema"
+)
+
+// Rules say what one kind of document must be like.
+type Rules struct {
+	// Root is the schema. The zero Node allows anything.
+	Root schema.Node
+	// IDKey names the member that holds an item's id.
+	IDKey string
+	// HTML lists the fields that hold HTML. In them * stands for any one step,
+	// and ** for any number.
+	HTML []schema.Pointer
+}
+
+// At returns the schema of a place in a document.
+func (r Rules) At(place patch.Place) schema.Node {
+	node := r.Root
+	for _, step := range place.Steps {
+		node = node.Child(step.Plain(), json.RawMessage(step.Parent))
+	}
+	return node
+}
+
+// IsHTML reports whether the field at a path holds HTML.
+func (r Rules) IsHTML(path schema.Pointer) bool {
+	return slices.ContainsFunc(r.HTML, func(pattern schema.Pointer) bool { return matches(pattern, path) })
+}
+
+func matches(pattern, path schema.Pointer) bool {
+	switch {
+	case len(pattern) == 0:
+		return len(path) == 0
+	case pattern[0] == "**":
+		return matches(pattern[1:], path) || len(path) > 0 && matches(pattern, path[1:])
+	}
+	return len(path) > 0 && (pattern[0] == "*" || pattern[0] == path[0]) && matches(pattern[1:], path[1:])
+}

@@ -1,0 +1,80 @@
+package document
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/resumegate/resumegate/gateway/document/patch"
+	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/schema"
+)
+
+// SchemaView returns an outline of the schema or, with a path,
+// {"path", "schema", "example"} for that part. Any index, "-" or @id means an item.
+func (t *Type) SchemaView(path string) (json.RawMessage, error) {
+	if path == "/" {
+		path = ""
+	}
+	pointer, err := patch.ParsePath(path)
+	if err != nil {
+		return nil, err
+	}
+	node, err := t.nodeAt(pointer)
+	if err != nil {
+		return nil, err
+	}
+	idKey := t.rules.IDKey
+	if len(pointer) == 0 {
+		return node.Outline(idKey), nil
+	}
+	return raw.AppendObject(nil, text("path", path), member("schema", string(node.View(idKey))), member("example", string(node.Example(idKey)))), nil
+}
+
+// SchemaResource returns the complete JSON Schema of the part at root.
+func (t *Type) SchemaResource(root schema.Pointer) (json.RawMessage, error) {
+	node, err := t.nodeAt(root)
+	if err != nil {
+		return nil, err
+	}
+	return node.Resource(t.rules.IDKey), nil
+}
+
+// nodeAt follows a path through the schema alone.
+func (t *Type) nodeAt(path schema.Pointer) (schema.Node, error) {
+	node := t.rules.Root
+	if t.options.Schema == nil {
+		return node, fmt.Errorf("There is no schema for a %s. Read one, and follow its shape.", t.options.Name)
+	}
+	for i, token := range path {
+		types, names := node.Types(), node.Properties()
+		child := node.Child(token, nil)
+		_, err := strconv.Atoi(token)
+		isItem := err == nil || token == "-" || token == "*" || strings.HasPrefix(token, "@")
+		var fault string
+		switch {
+		case slices.Contains(names, token), isItem && slices.Contains(types, "array"):
+		case slices.Contains(types, "array") && !slices.Contains(types, "object"):
+			fault = fmt.Sprintf("is an array. Its items are at %q.", raw.Below(path[:i], "-"))
+		case types != nil && !slices.Contains(types, "object"):
+			fault = fmt.Sprintf("is of type %s, with nothing inside it.", strings.Join(types, " or "))
+		case len(names) > 0 && child.Types() == nil:
+			fault = fmt.Sprintf("has no %q.", raw.Clip(token, 60))
+			if i == 0 && len(path) > 1 && slices.Contains(names, path[1]) {
+				fault += fmt.Sprintf(" Leave that out: %q.", path[1:])
+			} else if near := schema.Nearest(token, names); near != "" {
+				fault += fmt.Sprintf(" Did you mean %q?", near)
+			}
+			fault += " Its keys are: " + strings.Join(names, ", ") + "."
+		}
+		if fault != "" && i == 0 {
+			return node, fmt.Errorf("A %s %s", t.options.Name, fault)
+		} else if fault != "" {
+			return node, fmt.Errorf("%s %s", path[:i], fault)
+		}
+		node = child
+	}
+	return node, nil
+}
