@@ -37,18 +37,18 @@ func (s *Server) connect(ctx context.Context, p *person, at address, title strin
 	if s.minter != nil {
 		// First, since a product may limit how many keys a user has.
 		s.minter.sweep(ctx, p)
-		if key, mintedID, err = s.minter.mint(ctx, p, title); err != nil {
-			return err
-		}
+		key, mintedID, err = s.minter.mint(ctx, p, title)
 	}
 	c, grantKey := s.newConnection(key, scopes)
-	err = s.edit(ctx, at, func(g *grant) error {
-		if err := finish(g, c, grantKey); err != nil {
-			return err
-		}
-		g.identity, g.Title, g.Connections = p.identity, title, append(g.Connections, c)
-		return nil
-	})
+	if err == nil {
+		err = s.edit(ctx, at, func(g *grant) error {
+			if err := finish(g, c, grantKey); err != nil {
+				return err
+			}
+			g.identity, g.Title, g.Connections = p.identity, title, append(g.Connections, c)
+			return nil
+		})
+	}
 	if mintedID == "" {
 		return err
 	}

@@ -28,20 +28,18 @@ const (
 // whose connection has gone are deleted whenever their user's browser is at hand.
 type minter struct{ *Server }
 
-// mint makes a key as the user.
+// mint makes a key as the user. id is "" if the profile cannot delete keys, and
+// comes back even with an error if a key was made.
 func (m *minter) mint(ctx context.Context, p *person, title string) (key, id string, err error) {
 	const suffix = " (MCP)"
 	call := m.o.Session.Mint
 	name, _ := json.Marshal(cleanName(title, maxMintedName-len(suffix)) + suffix) // A string always encodes.
 	reply, err := m.keyCall(ctx, call, "name", name, p.header)
 	if status := statusOf(err); status/100 == 4 {
-		m.o.Logger.Warn("the product refused to mint a key", "error", err)
+		m.o.Logger.Warn("the product refused to mint a key", "status", status)
 		return "", "", refuse(http.StatusBadGateway, "server_error", "%s would not make an API key for this connection. %s", m.site.Name, err)
 	} else if err != nil {
 		return "", "", fmt.Errorf("minting a key: %w", err)
-	}
-	if key, err = call.Key.Text(ctx, reply, m.vars()); err != nil {
-		return "", "", err
 	}
 	if m.o.Session.Revoke != nil {
 		// The id goes back as the JSON it came as, since it may be a number.
@@ -50,10 +48,10 @@ func (m *minter) mint(ctx context.Context, p *person, title string) (key, id str
 			return "", "", errors.Join(errors.New("the profile's session.mint.id finds no id in the product's reply"), err)
 		}
 	}
-	if key == "" {
-		return "", "", errors.New("the profile's session.mint.key finds no key in the product's reply")
+	if key, err = call.Key.Text(ctx, reply, m.vars()); key == "" {
+		err = errors.Join(errors.New("the profile's session.mint.key finds no key in the product's reply"), err)
 	}
-	return key, id, nil
+	return key, id, err
 }
 
 // keyCall calls an operation whose request has one member, given as JSON.
@@ -79,7 +77,7 @@ func (m *minter) delete(ctx context.Context, id json.RawMessage, header http.Hea
 	if status := statusOf(err); err == nil || status == http.StatusNotFound || status == http.StatusGone {
 		return nil
 	}
-	m.o.Logger.Warn("a minted key could not be deleted in the product", "error", err)
+	m.o.Logger.Warn("a minted key could not be deleted in the product", "error", forLog(err))
 	return err
 }
 

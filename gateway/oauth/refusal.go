@@ -12,6 +12,7 @@ import (
 
 	"github.com/resumegate/resumegate/gateway/auth"
 	"github.com/resumegate/resumegate/gateway/page"
+	"github.com/resumegate/resumegate/gateway/upstream"
 )
 
 // refusal is an error whose text is meant for the person or client who asked.
@@ -54,7 +55,7 @@ func (s *Server) fail(w http.ResponseWriter, err error, api bool) {
 		r = refuse(http.StatusTooManyRequests, "temporarily_unavailable", "A rate limit is reached. Try again in %d seconds.", seconds).
 			titled("Too many requests")
 	} else if !refused {
-		s.o.Logger.Error("the authorization server could not answer", "error", err)
+		s.o.Logger.Error("the authorization server could not answer", "error", forLog(err))
 		w.Header().Set("Retry-After", "5")
 		r = refuse(http.StatusServiceUnavailable, "temporarily_unavailable", "A service that this step needs is not answering. Try again in a moment.").
 			titled("Temporarily unavailable")
@@ -68,6 +69,16 @@ func (s *Server) fail(w http.ResponseWriter, err error, api bool) {
 	}
 	r.Title = cmp.Or(r.Title, "That did not work")
 	s.site.Say(w, r.status, r.Message)
+}
+
+// forLog leaves out the product's own words, which may quote a cookie or a key.
+func forLog(err error) error {
+	if refused, ok := errors.AsType[*upstream.Error](err); ok && refused.Status != 0 {
+		return fmt.Errorf("the product answered a sign-in's call with status %d", refused.Status)
+	} else if ok && refused.Cause != nil {
+		return fmt.Errorf("the product did not answer: %w", refused.Cause)
+	}
+	return err
 }
 
 func writeJSON[T any](w http.ResponseWriter, status int, value T) {

@@ -120,7 +120,9 @@ func (s *Server) redeemTicket(ctx context.Context, ticket string) (*holding, err
 		return nil, errUnknown
 	}
 	var grantKey secret.Key
-	_, _ = base64.RawURLEncoding.Decode(grantKey[:], []byte(rest[:secretLength])) // locate has checked the alphabet.
+	if _, err := base64.RawURLEncoding.Strict().Decode(grantKey[:], []byte(rest[:secretLength])); err != nil {
+		return nil, errUnknown
+	}
 	id := rest[secretLength:]
 	g, err := s.load(ctx, at, id)
 	if err != nil {

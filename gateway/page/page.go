@@ -21,7 +21,9 @@ var (
 	//go:embed *.html
 	files embed.FS
 	//go:embed style.css
-	style string
+	styleFile string
+	// A checkout may have CRLF, which a browser turns into LF before it hashes.
+	style = strings.ReplaceAll(styleFile, "\r\n", "\n")
 
 	styleHash = sha256.Sum256([]byte(style))
 	// There is no form-action: Chromium applies it to every redirect after a
