@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/resumegate/resumegate/config"
+	"github.com/resumegate/resumegate/gateway/document/raw"
 	"github.com/resumegate/resumegate/openapi"
 )
 
@@ -21,6 +22,8 @@ const (
 	DefaultTimeout = 30 * time.Second
 	// MaxReply is the size of the largest reply that is read into memory.
 	MaxReply = 8 << 20
+	// maxNesting is that of Go's own JSON decoder.
+	maxNesting = 10000
 )
 
 // Doer makes a call as one caller. Anything but a 2xx is an *Error.
@@ -87,6 +90,9 @@ func (c *Client) Do(ctx context.Context, request openapi.Request, credential htt
 	}
 	defer response.Body.Close()
 	body, err := readBody(response, MaxReply)
+	if err == nil && tooDeep(body) {
+		err = errTooDeep
+	}
 	if err != nil {
 		return nil, c.fault(ctx, err)
 	}
@@ -148,7 +154,20 @@ func (c *Client) newRequest(ctx context.Context, request openapi.Request, creden
 	return outgoing.WithContext(ctx), nil
 }
 
-var errTooLarge = errors.New("the reply is too large")
+var (
+	errTooLarge = errors.New("the reply is too large")
+	errTooDeep  = errors.New("the reply nests too deeply")
+)
+
+// tooDeep protects the JSON libraries, which recurse: a stack overflow cannot
+// be recovered from. Counting brackets is far quicker than following them.
+func tooDeep(body []byte) bool {
+	start := bytes.TrimSpace(body)
+	if len(start) == 0 || start[0] != '{' && start[0] != '[' {
+		return false
+	}
+	return bytes.Count(body, []byte("{"))+bytes.Count(body, []byte("[")) > maxNesting && raw.Deeper(string(body), maxNesting)
+}
 
 func readBody(response *http.Response, limit int64) ([]byte, error) {
 	if response.ContentLength > limit {
