@@ -2,7 +2,6 @@ package event
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"net/http"
 	"net/netip"
@@ -86,23 +85,6 @@ func TestHookFollowsItsCredential(t *testing.T) {
 		}
 		w.wantDocuments("/hook", "held restored")
 	})
-}
-
-func TestAliveEndsAHook(t *testing.T) {
-	w := newWorld(t, "bolt")
-	options := w.node().options
-	options.Resume, options.Alive = nil, func(_ context.Context, ticket string) error {
-		return map[string]error{bob.Ticket: auth.ErrRejected}[ticket]
-	}
-	l, err := New(options)
-	must(t, err)
-	w.run(l)
-	for _, c := range []*auth.Caller{ann, bob} {
-		w.hook(l, c, updated, "/hook")
-		w.publish(l, c, updated, c.User)
-	}
-	w.untilBacklog(l, 0)
-	w.wantDocuments("/hook", ann.User)
 }
 
 func TestHooksAreLimitedAndRevoked(t *testing.T) {

@@ -2,7 +2,6 @@ package event
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"regexp"
@@ -39,11 +38,9 @@ type Options struct {
 	// -Signature headers. The default is X-Resumegate.
 	HeaderPrefix string
 	Outbound     outbound.Guard
-	// Alive is asked before a hook is called. It returns auth.ErrRejected once
-	// the credential that made the hook is revoked. Any other error is an outage.
-	Alive func(ctx context.Context, ticket string) error
-	// Resume, if set, is asked in place of Alive. It also tells which scopes the
-	// credential holds now, so a hook falls silent while its scope is withdrawn.
+	// Resume is asked before a hook is called, for the credential that made it.
+	// auth.ErrRejected ends the hook, and any other error is an outage. A hook
+	// falls silent while its credential lacks the event's scope.
 	Resume func(ctx context.Context, ticket string) (*auth.Caller, error)
 	Logger *slog.Logger
 }
@@ -68,14 +65,6 @@ func New(options Options) (*Log, error) {
 	}
 	if !headerPrefixForm.MatchString(options.HeaderPrefix) {
 		return nil, fmt.Errorf("the webhook header prefix %q must be letters and digits joined by hyphens, like X-Resumegate", options.HeaderPrefix)
-	}
-	if options.Resume == nil {
-		if options.Alive == nil {
-			return nil, errors.New("events need Resume or Alive, to end a hook with its credential")
-		}
-		options.Resume = func(ctx context.Context, ticket string) (*auth.Caller, error) {
-			return &auth.Caller{AllScopes: true}, options.Alive(ctx, ticket)
-		}
 	}
 	webhooks, err := webhookReceivers(options.Webhooks)
 	if err != nil {

@@ -17,7 +17,6 @@ func TestNewNamesTheMistake(t *testing.T) {
 		"same URL as webhook 1":      {Webhooks: []Webhook{good, good}},
 		"header prefix":              {HeaderPrefix: "X Bad"},
 	} {
-		options.Alive = func(context.Context, string) error { return nil }
 		if _, err := New(options); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("got %v, want %q", err, want)
 		}
