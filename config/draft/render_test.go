@@ -133,10 +133,10 @@ func TestReactiveResumesDraftWorks(t *testing.T) {
 	var sent json.RawMessage
 	u := connect(t, d, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodPatch && r.URL.Path == "/api/openapi/resumes/r1" {
-			json.NewDecoder(r.Body).Decode(&sent)
+			_ = json.NewDecoder(r.Body).Decode(&sent)
 		}
 		w.Header().Set("Content-Type", "application/json")
-		w.Write(stored)
+		_, _ = w.Write(stored)
 	}), "key")
 	u.call("get_resume", `{"id":"r1"}`)
 	if _, err := u.try("patch_resume", replace, `"r1"`, "/sections/skills/items/0/level", "9"); err == nil || sent != nil {
@@ -169,7 +169,7 @@ func (d *desk) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case r.URL.Path == "/v2/cvs":
 		page, _ := strconv.Atoi(r.FormValue("page"))
 		pages := slices.Collect(slices.Chunk(d.cvs, 2))
-		json.NewEncoder(w).Encode(map[string]any{"results": pages[page-1], "meta": map[string]int{"total_pages": len(pages)}})
+		_ = json.NewEncoder(w).Encode(map[string]any{"results": pages[page-1], "meta": map[string]int{"total_pages": len(pages)}})
 	case i < 0:
 		w.WriteHeader(http.StatusNotFound)
 	case r.Method == http.MethodDelete:
@@ -181,7 +181,7 @@ func (d *desk) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodPut {
 			d.cvs[i] = cv{id, put.CV.Label, put.CV.Revision + 1, put.CV.Content}
 		}
-		json.NewEncoder(w).Encode(map[string]any{"ok": true, "result": d.cvs[i]})
+		_ = json.NewEncoder(w).Encode(map[string]any{"ok": true, "result": d.cvs[i]})
 	}
 }
 
