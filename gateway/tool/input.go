@@ -1,0 +1,127 @@
+package tool
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/resumegate/resumegate/config"
+)
+
+// objectSchema is the JSON Schema of a tool's arguments while it is put together.
+type objectSchema struct {
+	names      []string
+	properties map[string]json.RawMessage
+	required   []string
+	defs       map[string]json.RawMessage
+}
+
+func parseObjectSchema(raw json.RawMessage) objectSchema {
+	var o objectSchema
+	root := gjson.ParseBytes(raw)
+	for name, property := range root.Get("properties").ForEach {
+		o.add(name.Str, json.RawMessage(property.Raw), false)
+	}
+	for _, name := range root.Get("required").Array() {
+		o.required = append(o.required, name.Str)
+	}
+	o.defs = members([]byte(root.Get("$defs").Raw))
+	return o
+}
+
+// members returns a JSON object's members, and none for any other value.
+func members(raw json.RawMessage) map[string]json.RawMessage {
+	found := map[string]json.RawMessage{}
+	if root := gjson.ParseBytes(raw); root.IsObject() {
+		for name, value := range root.ForEach {
+			found[name.Str] = json.RawMessage(value.Raw)
+		}
+	}
+	return found
+}
+
+// add declares an argument, unless its name is "".
+func (o *objectSchema) add(name string, property json.RawMessage, required bool) {
+	if name == "" {
+		return
+	}
+	if o.properties == nil {
+		o.properties = map[string]json.RawMessage{}
+	}
+	if o.properties[name] == nil {
+		o.names = append(o.names, name)
+	}
+	o.properties[name] = property
+	if required && !slices.Contains(o.required, name) {
+		o.required = append(o.required, name)
+	}
+}
+
+// include adds the arguments of another schema that o lacks.
+func (o *objectSchema) include(other objectSchema) {
+	for _, name := range other.names {
+		if o.properties[name] == nil {
+			o.add(name, other.properties[name], slices.Contains(other.required, name))
+		}
+	}
+	if o.defs == nil {
+		o.defs = map[string]json.RawMessage{}
+	}
+	maps.Copy(o.defs, other.defs)
+}
+
+// declared returns the schema of a profile's own arguments. Each starts from
+// o's schema for that name, unless it gives a type itself.
+func (o *objectSchema) declared(args config.Named[config.Arg]) objectSchema {
+	result := objectSchema{defs: o.defs}
+	for _, arg := range args {
+		own := members(arg.Schema)
+		typed := slices.ContainsFunc([]string{"type", "anyOf", "oneOf", "enum", "const"}, func(keyword string) bool { return own[keyword] != nil })
+		property := o.properties[arg.Name]
+		switch {
+		case typed:
+			property = arg.Schema
+		case property == nil:
+			property = overlay(json.RawMessage(`{"type":"string"}`), arg.Schema)
+		default:
+			property = overlay(property, arg.Schema)
+		}
+		result.add(arg.Name, property, !arg.Optional)
+	}
+	return result
+}
+
+// overlay returns a schema with the keywords of another laid over it.
+func overlay(base, over json.RawMessage) json.RawMessage {
+	keywords := members(base)
+	maps.Copy(keywords, members(over))
+	return encode(keywords)
+}
+
+func described(base json.RawMessage, description string) json.RawMessage {
+	if description == "" {
+		return base
+	}
+	return overlay(base, encode(map[string]string{"description": description}))
+}
+
+// json writes the properties in the order declared, which is the order a model reads them in.
+func (o *objectSchema) json() json.RawMessage {
+	raw := []byte(`{"type":"object","properties":{`)
+	for i, name := range o.names {
+		if i > 0 {
+			raw = append(raw, ',')
+		}
+		raw = append(append(append(raw, encode(name)...), ':'), o.properties[name]...)
+	}
+	raw = append(raw, '}')
+	if len(o.required) > 0 {
+		raw = append(append(raw, `,"required":`...), encode(o.required)...)
+	}
+	if len(o.defs) > 0 {
+		raw = append(append(raw, `,"$defs":`...), encode(o.defs)...)
+	}
+	return append(raw, '}')
+}

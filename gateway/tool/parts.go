@@ -1,0 +1,79 @@
+package tool
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/resumegate/resumegate/config"
+	"github.com/resumegate/resumegate/gateway/document"
+	"github.com/resumegate/resumegate/schema"
+)
+
+// part is an argument of a patch tool: operations below a root, or with set
+// the root's new value.
+type part struct {
+	name string
+	root schema.Pointer
+	set  bool
+}
+
+type parts []part
+
+// partsOf declares the arguments that carry a patch tool's changes.
+func partsOf(spec config.Tool, kind *document.Type, input *objectSchema) parts {
+	operations := json.RawMessage(document.OperationsSchema)
+	if name := spec.Argument("operations"); name != "" {
+		input.add(name, operations, true)
+		return parts{{name: name}}
+	}
+	var all parts
+	for _, declared := range spec.Parts {
+		root, _ := schema.ParsePointer(declared.Patch + declared.Set) // The profile has been checked.
+		property := operations
+		if declared.Set != "" {
+			property = typeAt(kind, root)
+		}
+		input.add(declared.Name, described(property, declared.Description), false)
+		all = append(all, part{name: declared.Name, root: root, set: declared.Set != ""})
+	}
+	return all
+}
+
+// typeAt returns a schema with only the type of a document's part. The patch
+// path checks the rest.
+func typeAt(kind *document.Type, root schema.Pointer) json.RawMessage {
+	full, _ := kind.SchemaResource(root) // Without a schema, any value will do.
+	if types := gjson.GetBytes(full, "type"); types.Exists() {
+		return json.RawMessage(`{"type":` + types.Raw + `}`)
+	}
+	return json.RawMessage(`{}`)
+}
+
+type setOperation struct {
+	Op    string          `json:"op"`
+	Path  string          `json:"path"`
+	Value json.RawMessage `json:"value"`
+}
+
+// given returns the parts that a call has, of which there must be one.
+func (all parts) given(args arguments) ([]document.Part, error) {
+	var given []document.Part
+	var names []string
+	for _, p := range all {
+		switch value := args[p.name]; {
+		case value == nil, !p.set && len(all) > 1 && gjson.GetBytes(value, "#").Int() == 0:
+			names = append(names, p.name)
+		case p.set:
+			given = append(given, document.Part{Name: p.name, Operations: encode([]setOperation{{"add", p.root.String(), value}})})
+		default:
+			given = append(given, document.Part{Name: p.name, Root: p.root, Operations: value})
+		}
+	}
+	if len(given) == 0 {
+		return nil, fmt.Errorf("Give at least one of %s.", strings.Join(names, ", "))
+	}
+	return given, nil
+}

@@ -1,0 +1,111 @@
+package tool
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/resumegate/resumegate/config"
+	"github.com/resumegate/resumegate/gateway/document"
+)
+
+// notGiven stands in a prompt's text for an optional argument that was left out.
+const notGiven = "(not given)"
+
+// Prompt is one MCP prompt.
+type Prompt struct {
+	config.Prompt
+	toolNames document.GuideNames
+	embeds    []embed
+}
+
+// embed is a resource that a prompt sends along, and the argument that holds its id.
+type embed struct {
+	resource *Resource
+	argument string
+}
+
+// Embedded is a resource's content within a prompt.
+type Embedded struct {
+	URI, MIMEType, Text string
+}
+
+func (s *Surface) newPrompt(spec config.Prompt) (*Prompt, error) {
+	p := &Prompt{Prompt: spec, toolNames: s.toolNames("")}
+	p.Title, p.Description = cmp.Or(p.Title, titleOf(p.Name)), strings.TrimSpace(p.Description)
+	for _, uri := range spec.Embed {
+		template, argument := config.EmbedTemplate(uri)
+		i := slices.IndexFunc(s.Resources, func(r *Resource) bool { return r.URI == template })
+		if i < 0 {
+			return nil, fmt.Errorf("it needs the resource %s", template)
+		}
+		p.embeds = append(p.embeds, embed{s.Resources[i], argument})
+	}
+	return p, nil
+}
+
+// Get checks scope and arguments, and returns the prompt's text and what it embeds.
+func (p *Prompt) Get(ctx context.Context, call *Call, args map[string]string) (string, []Embedded, error) {
+	if err := call.need(p.Scope); err != nil {
+		return "", nil, err
+	}
+	var replacements []string
+	for _, arg := range p.Args {
+		if args[arg.Name] == "" && !arg.Optional {
+			return "", nil, fmt.Errorf("The prompt %s needs the argument %s.", p.Name, arg.Name)
+		}
+		replacements = append(replacements, "{"+arg.Name+"}", cmp.Or(args[arg.Name], notGiven))
+	}
+	names := p.toolNames
+	replacements = append(replacements, "{read}", names.Read, "{patch}", names.Patch, "{preview}", names.Preview, "{schema}", names.Schema)
+	var embedded []Embedded
+	for _, e := range p.embeds {
+		if e.argument != "" && args[e.argument] == "" {
+			continue
+		}
+		uri := strings.Replace(e.resource.URI, "{id}", url.PathEscape(args[e.argument]), 1)
+		content, err := e.resource.Read(ctx, call, uri)
+		if err != nil {
+			return "", nil, err
+		}
+		embedded = append(embedded, Embedded{URI: uri, MIMEType: e.resource.MIMEType, Text: content})
+	}
+	// One pass, so that braces in what the user typed stay text.
+	return strings.NewReplacer(replacements...).Replace(strings.TrimSpace(p.Text)), embedded, nil
+}
+
+// Complete returns the ids that may be meant for an argument of the prompt or
+// resource template with that name or URI: those that start with what has been
+// typed, or whose title holds it.
+func (s *Surface) Complete(ctx context.Context, call *Call, ref, argument, typed string) ([]string, error) {
+	var name, scope string
+	if prompt := s.options.Profile.Prompts.Find(ref); prompt != nil && prompt.Args.Find(argument) != nil {
+		name, scope = prompt.Args.Find(argument).Complete, prompt.Scope
+	}
+	for _, resource := range s.options.Profile.Resources {
+		if resource.URI == ref && argument == "id" {
+			name, scope = resource.Read, cmp.Or(resource.Scope, config.ScopeRead)
+		}
+	}
+	kind, reader := s.Documents[name], s.Tool(s.toolNames(name).Read)
+	if kind == nil || s.options.Profile.Documents.Find(name).List == nil {
+		return nil, nil
+	}
+	if scope == "" && reader != nil {
+		scope = reader.Scope
+	}
+	if err := call.need(scope); err != nil {
+		return nil, err
+	}
+	entries, err := kind.List(ctx, call.session())
+	var ids []string
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.ID, typed) || strings.Contains(strings.ToLower(entry.Title), strings.ToLower(typed)) {
+			ids = append(ids, entry.ID)
+		}
+	}
+	return ids, err
+}

@@ -1,0 +1,57 @@
+package tool
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"regexp"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/resumegate/resumegate/gateway/upstream"
+)
+
+// done is the result of a call that succeeded with nothing to say.
+var done = []byte(`{"ok":true}`)
+
+var errFile = errors.New("the reply is a file")
+
+// resultOf turns a reply into a tool's text.
+func resultOf(reply *upstream.Reply) ([]byte, error) {
+	switch reply.Kind() {
+	case upstream.Empty:
+		return done, nil
+	case upstream.JSON:
+		return compact(reply.Body), nil
+	case upstream.Text:
+		return reply.Body, nil
+	case upstream.File:
+		return nil, errFile
+	}
+	return nil, upstream.ErrNotJSON
+}
+
+// compact takes the indentation out of valid JSON. JSON on one line has none.
+func compact(valid []byte) []byte {
+	valid = bytes.TrimSpace(valid)
+	var out bytes.Buffer
+	if bytes.IndexByte(valid, '\n') < 0 || json.Compact(&out, valid) != nil {
+		return valid
+	}
+	return out.Bytes()
+}
+
+var idShape = regexp.MustCompile(`^[\w.:~-]{1,128}$`)
+
+// idIn returns the id that a write's result gives, as its id member or as all
+// of it. Only what looks like an id counts, since events hold no other text.
+func idIn(result []byte) string {
+	value := gjson.ParseBytes(result)
+	if value.IsObject() {
+		value = value.Get("id")
+	}
+	if id := text([]byte(value.Raw)); idShape.MatchString(id) {
+		return id
+	}
+	return ""
+}

@@ -1,0 +1,117 @@
+package tool
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/resumegate/resumegate/config"
+	"github.com/resumegate/resumegate/gateway/document"
+	"github.com/resumegate/resumegate/openapi"
+	"github.com/resumegate/resumegate/schema"
+)
+
+// step is one of a tool's REST calls.
+type step struct {
+	config.Step
+	operation     *openapi.Operation
+	input         objectSchema
+	pathArguments []string
+	// noNull lists the arguments for which the operation takes no null.
+	noNull []string
+	// link is set if the call is made only when its download link is opened.
+	link bool
+	// queue is the document type that the call changes, and queueArgument holds the id.
+	queue         *document.Type
+	queueArgument string
+}
+
+var null = json.RawMessage("null")
+
+func (s *Surface) newStep(spec config.Step) (*step, error) {
+	operation, err := s.options.API.Operation(spec.Operation)
+	if err != nil {
+		return nil, err
+	}
+	input := operation.Input()
+	st := &step{Step: spec, operation: operation, input: parseObjectSchema(input), pathArguments: operation.PathArguments()}
+	if spec.Request != nil {
+		compiled, err := schema.Compile(input)
+		if err != nil {
+			return nil, err
+		}
+		st.noNull = slices.DeleteFunc(slices.Clone(st.input.names), func(name string) bool {
+			return len(compiled.Root().Child(name, nil).Validate(null)) == 0
+		})
+	}
+	for _, candidate := range s.options.Profile.Documents {
+		read, err := s.options.API.Operation(candidate.Read)
+		if kind := s.Documents[candidate.Name]; err == nil && kind != nil && st.writes() && below(operation, read) {
+			st.queue, st.queueArgument = kind, st.pathArguments[len(read.PathArguments())-1]
+		}
+	}
+	return st, nil
+}
+
+func (s *step) writes() bool {
+	return s.operation.Method != http.MethodGet && s.operation.Method != http.MethodHead
+}
+
+// arguments maps the tool's arguments to the operation's, or gives nil if the
+// step does not run. Whole documents are passed by jq, which would sort their keys.
+func (s *step) arguments(ctx context.Context, args arguments, vars config.Vars, documents map[string]*document.Type) (arguments, error) {
+	if s.When != nil {
+		if holds, err := s.When.Holds(ctx, vars.Args, vars); err != nil || !holds {
+			return nil, err
+		}
+	}
+	if s.Request == nil && args != nil {
+		return args, nil
+	}
+	given := arguments{}
+	if s.Request == nil {
+		return given, nil
+	}
+	mapped, err := s.Request.Arguments(ctx, vars.Args, vars)
+	if err != nil {
+		return nil, err
+	}
+	// jq gives null for an argument that was left out, and sending that could
+	// clear a field. So a null is sent only where it can have been meant.
+	callerSentNull := false
+	for _, value := range args {
+		callerSentNull = callerSentNull || string(value) == "null"
+	}
+	for name, value := range mapped {
+		meant := !slices.Contains(s.noNull, name) && (callerSentNull || slices.Contains(s.input.required, name))
+		if documents[name] != nil && args[name] != nil {
+			given[name] = args[name]
+		} else if string(value) != "null" || meant {
+			given[name] = value
+		}
+	}
+	return given, nil
+}
+
+// below reports whether an operation's path is that of a document, or below it.
+func below(operation, read *openapi.Operation) bool {
+	path, root := segments(operation.Path), segments(read.Path)
+	// What follows the id in the read's own path, as in /resumes/{id}/content, is not part of the root.
+	for len(root) > 0 && root[len(root)-1] != "{}" {
+		root = root[:len(root)-1]
+	}
+	return len(root) > 0 && len(path) >= len(root) && slices.Equal(path[:len(root)], root)
+}
+
+// segments splits a path, with each variable's name taken out.
+func segments(path string) []string {
+	all := strings.Split(strings.Trim(path, "/"), "/")
+	for i, segment := range all {
+		if strings.Contains(segment, "{") {
+			all[i] = "{}"
+		}
+	}
+	return all
+}
