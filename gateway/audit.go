@@ -1,0 +1,97 @@
+package gateway
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/resumegate/resumegate/gateway/auth"
+	"github.com/resumegate/resumegate/gateway/document"
+	"github.com/resumegate/resumegate/gateway/upstream"
+)
+
+// maxLogged bounds a logged value that a caller chose.
+const maxLogged = 128
+
+func clip(text string) string {
+	if len(text) <= maxLogged {
+		return text
+	}
+	return fmt.Sprintf("%.*s", maxLogged, text)
+}
+
+// outcome names how the exchange ended, with what the operator may be told of
+// why. A tool's own message is left out, since it quotes the resume.
+func (x *exchange) outcome() (outcome, detail string) {
+	if x.refusal != nil {
+		return x.refusal.reason, x.refusal.detail
+	}
+	if fault, ok := errors.AsType[*upstream.Error](x.failure); ok {
+		if fault.Status >= 400 && fault.Status < 500 {
+			return "upstream_refused", fault.ForLog()
+		}
+		return "upstream_error", fault.ForLog()
+	}
+	if _, ok := errors.AsType[*document.Refusal](x.failure); ok {
+		return "patch_refused", ""
+	}
+	switch {
+	case x.failure == nil && x.status < http.StatusBadRequest:
+		return "ok", ""
+	case errors.Is(x.failure, errInternal):
+		return "panic", ""
+	case errors.Is(x.failure, upstream.ErrNotJSON):
+		return "upstream_error", "the reply is not JSON"
+	}
+	return "error", ""
+}
+
+// audit writes the exchange's one line, and counts it.
+func (x *exchange) audit() {
+	took := time.Since(x.start)
+	options := &x.gateway.options
+	outcome, detail := x.outcome()
+	status, level := x.status, slog.LevelInfo
+	if x.refusal != nil {
+		status = x.refusal.status
+		options.Metrics.Refusal(outcome)
+	} else if x.name != "" && x.envelope.Method == "tools/call" {
+		options.Metrics.Call(x.name, outcome, took)
+	}
+	if status >= http.StatusInternalServerError || outcome == "upstream_error" {
+		level = slog.LevelWarn
+	}
+	if !options.Logger.Enabled(x.ctx, level) {
+		return
+	}
+	caller := cmp.Or(x.caller, &auth.Caller{})
+	client := caller.Client
+	if client == "" && x.meta.Client != nil {
+		client = x.meta.Client.Name
+	}
+	attributes := make([]slog.Attr, 0, 12)
+	for _, field := range [...][2]string{
+		{"request_id", x.id}, {"user", caller.User}, {"credential", caller.Credential},
+		{"client", clip(cmp.Or(client, x.request.UserAgent()))}, {"address", auth.Address(x.request)},
+		{"method", clip(cmp.Or(x.envelope.Method, x.request.Method))}, {"tool", x.name},
+		{"document_id", loggedID(x.call.DocumentID)}, {"outcome", outcome}, {"reason", detail},
+	} {
+		if field[1] != "" {
+			attributes = append(attributes, slog.String(field[0], field[1]))
+		}
+	}
+	options.Logger.LogAttrs(x.ctx, level, "call", append(attributes, slog.Int("status", status), slog.Duration("duration", took))...)
+}
+
+// loggedID keeps out of the log what a model sent as an id but is a title or a sentence.
+func loggedID(id string) string {
+	for i := range len(id) {
+		if id[i] <= ' ' || id[i] > '~' || i >= maxLogged {
+			return "(not an id)"
+		}
+	}
+	return id
+}

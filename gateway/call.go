@@ -1,0 +1,130 @@
+package gateway
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/resumegate/resumegate/gateway/event"
+	"github.com/resumegate/resumegate/gateway/upstream"
+	"github.com/resumegate/resumegate/openapi"
+	"github.com/resumegate/resumegate/schema"
+)
+
+// toolResult is mcp.CallToolResult without its nested marshallers, each of
+// which would scan a large text again.
+type toolResult struct {
+	mcp.ResultBase
+	ResultType string          `json:"resultType,omitempty"`
+	Content    [1]textContent  `json:"content"`
+	Structured json.RawMessage `json:"structuredContent,omitempty"`
+	IsError    bool            `json:"isError,omitempty"`
+}
+
+type textContent struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
+}
+
+// resultType is what revisions from 2026-07-28 want on a result.
+func (x *exchange) resultType() string {
+	if x.header.Get(versionHeader) >= modernVersion {
+		return "complete"
+	}
+	return ""
+}
+
+// callTool runs a tool. A failure inside it is a result, for the model to read.
+func (x *exchange) callTool(name string, arguments json.RawMessage) (result *toolResult, err error) {
+	defer x.recoverPanic(&err)
+	t := x.service.surface.Tool(name)
+	if t == nil {
+		return nil, x.unknownTool(name)
+	}
+	x.name = t.Name
+	text, failure := t.Run(x.ctx, &x.call, arguments)
+	result = &toolResult{ResultType: x.resultType(), IsError: failure != nil}
+	if x.failure = failure; failure != nil {
+		text = []byte(failure.Error())
+	} else if t.Structured && len(text) > 0 && text[0] == '{' && json.Valid(text) {
+		result.Structured = text
+	}
+	result.Content[0] = textContent{Type: "text", Text: string(text)}
+	if x.call.Wrote {
+		x.publish(t.Event)
+	}
+	return result, nil
+}
+
+func (x *exchange) unknownTool(name string) error {
+	var names []string
+	for _, t := range x.service.surface.Tools {
+		if x.caller.Has(t.Scope) {
+			names = append(names, t.Name)
+		}
+	}
+	message := fmt.Sprintf("Unknown tool %q.", clip(name))
+	if nearest := schema.Nearest(clip(name), names); nearest != "" {
+		message += " Did you mean " + nearest + "?"
+	}
+	return &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: message}
+}
+
+// publish records a write. The write has landed, so a failure here is the
+// operator's news and not the caller's.
+func (x *exchange) publish(kind string) {
+	err := x.service.events.Publish(context.WithoutCancel(x.ctx), event.Event{
+		Type: kind, User: x.caller.User, Credential: x.caller.Credential, Client: x.caller.Client, Tool: x.name,
+		DocumentID: clip(x.call.DocumentID), Version: clip(x.call.Version), Status: "succeeded", RequestID: x.id,
+	})
+	if err != nil {
+		x.gateway.options.Logger.Error("an event could not be recorded", "request_id", x.id, "error", err)
+	}
+}
+
+// recoverPanic keeps a panic to its request. The SDK runs handlers on a
+// goroutine of its own, where one would end the process.
+func (x *exchange) recoverPanic(err *error) {
+	cause := recover()
+	if cause == nil {
+		return
+	}
+	// Any value but the runtime's own could hold a user's text.
+	description := fmt.Sprintf("%T", cause)
+	if fault, ok := cause.(runtime.Error); ok {
+		description = fault.Error()
+	}
+	x.gateway.options.Logger.Error("panic", "request_id", x.id, "cause", description, "stack", string(debug.Stack()))
+	x.failure, *err = errInternal, errInternal
+}
+
+// toolCaller is an exchange as a tool.Caller.
+type toolCaller exchange
+
+// credentialError means that no credential for the upstream could be had.
+type credentialError struct{ error }
+
+func (c *toolCaller) Credential() string    { return c.caller.Credential }
+func (c *toolCaller) Has(scope string) bool { return c.caller.Has(scope) }
+
+func (c *toolCaller) Link(ctx context.Context, request openapi.Request, private bool) (json.RawMessage, error) {
+	return c.service.links.Make(ctx, c.caller, request, private)
+}
+
+// Do notes that a key is live once the upstream has accepted a call that needs one.
+func (c *toolCaller) Do(ctx context.Context, request openapi.Request) (*upstream.Reply, error) {
+	credential, err := c.service.auth.Header(ctx, c.caller)
+	if err != nil {
+		return nil, credentialError{err}
+	}
+	reply, err := c.gateway.upstream.Do(ctx, request, credential)
+	if err == nil && !request.Public && !reply.IsPage() {
+		c.caller.Unconfirmed = false
+	}
+	return reply, err
+}

@@ -1,0 +1,106 @@
+// Package link turns a file from the upstream into a link that a browser can
+// open. The file is never stored: the link holds the request that fetches it.
+package link
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"net/url"
+	"time"
+
+	"github.com/resumegate/resumegate/gateway/auth"
+	"github.com/resumegate/resumegate/gateway/secret"
+	"github.com/resumegate/resumegate/gateway/store"
+	"github.com/resumegate/resumegate/gateway/upstream"
+	"github.com/resumegate/resumegate/openapi"
+)
+
+// Section is the step below the gateway's URL where links are served.
+const Section = "files"
+
+const (
+	life = 5 * time.Minute
+	// ownerLength is how much of a token names its user, so that their links can be found.
+	ownerLength = 16
+	sealPurpose = "link"
+)
+
+// Options configures Links.
+type Options struct {
+	// URL is the gateway's public URL.
+	URL      *url.URL
+	Store    store.Store
+	Auth     *auth.Authenticator
+	Upstream *upstream.Client
+	Logger   *slog.Logger
+}
+
+// Links makes and serves download links.
+type Links struct {
+	options Options
+}
+
+// New returns the links of one gateway.
+func New(options Options) *Links { return &Links{options: options} }
+
+// target is what a link stands for. It is stored sealed under the link's own
+// token, of which the store has only the hash.
+type target struct {
+	Ticket  string          `json:"ticket"`
+	Request openapi.Request `json:"request"`
+	Private bool            `json:"private,omitempty"`
+}
+
+type made struct {
+	URL       string    `json:"url"`
+	ExpiresAt time.Time `json:"expiresAt"`
+	Note      string    `json:"note,omitempty"`
+}
+
+// Make returns {url, expiresAt} for the file that a request fetches. A private
+// link opens only with the credential that made it.
+func (l *Links) Make(ctx context.Context, caller *auth.Caller, request openapi.Request, private bool) (json.RawMessage, error) {
+	plain, err := json.Marshal(target{Ticket: caller.Ticket, Request: request, Private: private})
+	if err != nil {
+		return nil, err
+	}
+	token := secret.Token(ownerOf(caller.User))
+	result := made{URL: l.options.URL.JoinPath(Section, token).String(), ExpiresAt: time.Now().Add(life).UTC().Truncate(time.Second)}
+	if private {
+		result.Note = "The link opens only with the credential that made it."
+	}
+	record := store.Record{Key: keyOf(token), Value: secret.KeyOf(token).Seal(sealPurpose, plain), Expires: result.ExpiresAt}
+	if err := l.options.Store.Put(ctx, record); err != nil {
+		l.options.Logger.Error("a download link could not be stored", "error", err)
+		return nil, errors.New("The link could not be made. Try again shortly.")
+	}
+	return json.Marshal(result)
+}
+
+// open returns a token's target, or store.ErrNotFound.
+func (l *Links) open(ctx context.Context, token string) (target, error) {
+	var found target
+	if len(token) <= ownerLength {
+		return found, store.ErrNotFound
+	}
+	sealed, err := l.options.Store.Get(ctx, keyOf(token))
+	if err != nil {
+		return found, err
+	}
+	plain, err := secret.KeyOf(token).Open(sealPurpose, sealed)
+	if err != nil {
+		return found, err
+	}
+	return found, json.Unmarshal(plain, &found)
+}
+
+// RevokeUser ends a user's links, and counts them.
+func RevokeUser(ctx context.Context, links store.Store, user string) (int, error) {
+	return store.DeletePrefix(ctx, links, "link/"+ownerOf(user))
+}
+
+func ownerOf(user string) string { return secret.Hash(user)[:ownerLength] }
+
+func keyOf(token string) string { return "link/" + token[:ownerLength] + "/" + secret.Hash(token) }

@@ -1,0 +1,136 @@
+package link
+
+import (
+	"context"
+	"errors"
+	"io"
+	"mime"
+	"net/http"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/resumegate/resumegate/gateway/auth"
+	"github.com/resumegate/resumegate/gateway/page"
+	"github.com/resumegate/resumegate/gateway/store"
+	"github.com/resumegate/resumegate/gateway/upstream"
+)
+
+// maxOpens is how often a link can be opened. Each costs an upstream call.
+const maxOpens = 20
+
+// ServeHTTP streams the file of the link that the path ends in.
+func (l *Links) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.Method != http.MethodGet && r.Method != http.MethodHead {
+		w.Header().Set("Allow", "GET, HEAD")
+		w.WriteHeader(http.StatusMethodNotAllowed)
+		return
+	}
+	// The upstream has its usual time to begin, and the link's life to finish.
+	ctx, cancel := context.WithTimeout(r.Context(), life)
+	defer cancel()
+	slow := time.AfterFunc(l.options.Upstream.Timeout(), cancel)
+	response, err := l.fetch(ctx, r)
+	slow.Stop()
+	if err != nil {
+		l.refuse(w, err)
+		return
+	}
+	defer response.Body.Close()
+	attach(w.Header(), response)
+	if r.Method == http.MethodHead {
+		return
+	}
+	if _, err := io.Copy(w, response.Body); err != nil {
+		// Ending normally would pass off half a file as the whole.
+		panic(http.ErrAbortHandler)
+	}
+}
+
+var errPrivate = errors.New("the link needs the credential that made it")
+
+func (l *Links) fetch(ctx context.Context, r *http.Request) (*http.Response, error) {
+	token := path.Base(r.URL.Path)
+	target, err := l.open(ctx, token)
+	if err != nil {
+		return nil, err
+	}
+	if wait, err := l.options.Store.Take(ctx, keyOf(token), maxOpens, life); err != nil {
+		return nil, err
+	} else if wait > 0 {
+		return nil, &auth.Throttled{Wait: wait}
+	}
+	maker, err := l.options.Auth.Resume(ctx, target.Ticket)
+	if err != nil {
+		return nil, err
+	}
+	if target.Private {
+		opener, err := l.options.Auth.Authenticate(ctx, r.Header, auth.Address(r))
+		if errors.Is(err, auth.ErrRejected) || err == nil && opener.Credential != maker.Credential {
+			return nil, errPrivate
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	credential, err := l.options.Auth.Header(ctx, maker)
+	if err != nil {
+		return nil, err
+	}
+	return l.options.Upstream.Open(ctx, target.Request, credential)
+}
+
+func (l *Links) refuse(w http.ResponseWriter, err error) {
+	fault, _ := errors.AsType[*upstream.Error](err)
+	limit, _ := errors.AsType[*auth.Throttled](err)
+	if fault != nil && fault.Status == http.StatusTooManyRequests {
+		limit = &auth.Throttled{Wait: fault.Wait}
+	}
+	switch {
+	case errors.Is(err, errPrivate):
+		w.Header().Set("WWW-Authenticate", "Bearer")
+		page.Error(w, http.StatusUnauthorized, "This link is private", "It opens only with the credential that made it.")
+	case limit != nil:
+		w.Header().Set("Retry-After", strconv.Itoa(int(limit.Wait.Seconds())+1))
+		page.Error(w, http.StatusTooManyRequests, "Too many downloads", "Wait a minute, then ask your assistant for a new link.")
+	case errors.Is(err, store.ErrNotFound), errors.Is(err, auth.ErrRejected), fault != nil && fault.Status == http.StatusUnauthorized:
+		page.Error(w, http.StatusNotFound, "This link has expired", "Ask your assistant for a new one.")
+	case fault != nil && fault.Status/100 == 4:
+		page.Error(w, fault.Status, "The file is not available", fault.Message)
+	case fault != nil:
+		l.options.Logger.Warn("a download failed", "error", fault.ForLog())
+		page.Error(w, http.StatusBadGateway, "The file could not be fetched", fault.Message)
+	default:
+		l.options.Logger.Warn("a download failed", "error", err)
+		page.Error(w, http.StatusServiceUnavailable, "The file could not be fetched", "Try again in a moment.")
+	}
+}
+
+// inert are the types that a browser will not run, even from a script or
+// style tag. Office documents count too.
+var inert = []string{"application/pdf", "application/zip", "application/json", "application/msword", "application/rtf", "text/plain", "text/csv", "image/png", "image/jpeg", "image/webp"}
+
+// attach sets the headers of a file that cannot run in the product's origin.
+func attach(header http.Header, response *http.Response) {
+	mediaType, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
+	if !slices.Contains(inert, mediaType) && !strings.HasPrefix(mediaType, "application/vnd.openxmlformats-officedocument.") {
+		mediaType = "application/octet-stream"
+	}
+	name := "download"
+	if _, given, _ := mime.ParseMediaType(response.Header.Get("Content-Disposition")); given["filename"] != "" {
+		name = path.Base(strings.ReplaceAll(given["filename"], `\`, "/"))
+	} else if extensions, _ := mime.ExtensionsByType(mediaType); len(extensions) == 1 {
+		name += extensions[0]
+	}
+	header.Set("Content-Type", mediaType)
+	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	header.Set("Content-Security-Policy", "default-src 'none'; sandbox")
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Referrer-Policy", "no-referrer")
+	header.Set("Cache-Control", "no-store")
+	if response.ContentLength >= 0 {
+		header.Set("Content-Length", strconv.FormatInt(response.ContentLength, 10))
+	}
+}

@@ -1,0 +1,82 @@
+package gateway
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/resumegate/resumegate/gateway/tool"
+)
+
+// listedTool is mcp.Tool with the securitySchemes that ChatGPT reads.
+type listedTool struct {
+	Name            string           `json:"name"`
+	Title           string           `json:"title"`
+	Description     string           `json:"description"`
+	InputSchema     json.RawMessage  `json:"inputSchema"`
+	Annotations     hints            `json:"annotations"`
+	SecuritySchemes []securityScheme `json:"securitySchemes,omitempty"`
+}
+
+// hints are explicit, since directories reject a tool that leaves them out.
+type hints struct {
+	ReadOnly    bool `json:"readOnlyHint"`
+	Destructive bool `json:"destructiveHint"`
+	Idempotent  bool `json:"idempotentHint,omitempty"`
+	OpenWorld   bool `json:"openWorldHint"`
+}
+
+type securityScheme struct {
+	Type   string   `json:"type"`
+	Scopes []string `json:"scopes"`
+}
+
+func (s *service) listed(t *tool.Tool) listedTool {
+	listed := listedTool{
+		Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: t.Input,
+		// The specification gives idempotence a meaning only for writes.
+		Annotations: hints{ReadOnly: t.ReadOnly, Destructive: t.Destructive, Idempotent: t.Idempotent && !t.ReadOnly, OpenWorld: t.OpenWorld},
+	}
+	if s.resource.Issuer != "" {
+		scheme := securityScheme{Type: "oauth2", Scopes: []string{}}
+		if slices.Contains(s.resource.Scopes, t.Scope) {
+			scheme.Scopes = append(scheme.Scopes, t.Scope)
+		}
+		listed.SecuritySchemes = []securityScheme{scheme}
+	}
+	return listed
+}
+
+type toolList struct {
+	mcp.ResultBase
+	mcp.Cacheable
+	ResultType string            `json:"resultType,omitempty"`
+	Tools      []json.RawMessage `json:"tools"`
+}
+
+func (p *protocol) listTools(x *exchange) *toolList {
+	list := &toolList{Cacheable: private, ResultType: x.resultType(), Tools: make([]json.RawMessage, 0, len(p.tools))}
+	for i, t := range x.service.surface.Tools {
+		if x.caller.Has(t.Scope) {
+			list.Tools = append(list.Tools, p.tools[i])
+		}
+	}
+	return list
+}
+
+// keepAllowed takes out of a list of the SDK's what the caller's scopes do not cover.
+func (p *protocol) keepAllowed(x *exchange, result mcp.Result) {
+	switch list := result.(type) {
+	case *mcp.ListPromptsResult:
+		list.Prompts = allowed(p, x, list.Prompts)
+	case *mcp.ListResourcesResult:
+		list.Resources = allowed(p, x, list.Resources)
+	case *mcp.ListResourceTemplatesResult:
+		list.ResourceTemplates = allowed(p, x, list.ResourceTemplates)
+	}
+}
+
+func allowed[T any](p *protocol, x *exchange, items []*T) []*T {
+	return slices.DeleteFunc(items, func(item *T) bool { return !x.caller.Has(p.scopes[item]) })
+}

@@ -1,0 +1,115 @@
+package gateway
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/resumegate/resumegate/config"
+	"github.com/resumegate/resumegate/gateway/auth"
+	"github.com/resumegate/resumegate/gateway/document"
+	"github.com/resumegate/resumegate/gateway/event"
+	"github.com/resumegate/resumegate/gateway/oauth"
+	"github.com/resumegate/resumegate/gateway/outbound"
+	"github.com/resumegate/resumegate/gateway/page"
+	"github.com/resumegate/resumegate/gateway/secret"
+	"github.com/resumegate/resumegate/gateway/store"
+)
+
+// Options is all that a Gateway needs.
+type Options struct {
+	// URL is the public URL of the MCP endpoint, and the audience of its tokens.
+	URL *url.URL
+	// Upstream is the base URL of the REST API.
+	Upstream *url.URL
+	// Transport carries upstream calls, and Timeout bounds each. Both have defaults.
+	Transport http.RoundTripper
+	Timeout   time.Duration
+	Profile   *config.Profile
+
+	// RefuseKeys keeps clients from sending the product's keys themselves.
+	RefuseKeys bool
+	// OAuth turns on the built-in authorization server. Issuer trusts the
+	// operator's own instead. With neither, only API keys are taken.
+	OAuth  *oauth.Config
+	Issuer *auth.IssuerConfig
+	// Credential is what the upstream gets from a caller who has no key.
+	Credential *auth.CredentialConfig
+
+	// Store may be shared with other gateways.
+	Store store.Store
+	// Secret protects what must not be readable from a copy of the store.
+	Secret secret.Key
+	// Memory holds what each caller has read. It may be shared too.
+	Memory *document.Memory
+
+	// RateLimit applies to each user. The zero value is no limit.
+	RateLimit RateLimit
+	Webhooks  []event.Webhook
+	// Origins are the browser origins allowed beside the public URL's own.
+	Origins []string
+	// Strict refuses a request whose header and body name different protocol
+	// versions, as the specification asks.
+	Strict bool
+
+	// Outbound reaches addresses that users and clients choose.
+	Outbound outbound.Guard
+	Metrics  Metrics
+	Logger   *slog.Logger
+}
+
+// RateLimit is a number of calls in a window of time.
+type RateLimit struct {
+	Calls  int
+	Window time.Duration
+}
+
+// Metrics is told what the gateway does. Its labels come from the profile and
+// from fixed lists, never from a request.
+type Metrics interface {
+	// Call counts a tool call that was answered.
+	Call(tool, outcome string, took time.Duration)
+	// Refusal counts a request that was turned away.
+	Refusal(reason string)
+	// Conflict counts a write that met another.
+	Conflict()
+}
+
+// ParseURL reads a gateway's public URL.
+func ParseURL(text string) (*url.URL, error) {
+	u, err := ParseUpstream(text)
+	switch {
+	case err != nil:
+		return nil, err
+	case u.Scheme == "http" && !page.Loopback(u):
+		return nil, fmt.Errorf("%s is plain http, which is accepted for loopback only; use https://%s%s", text, u.Host, u.Path)
+	case u.Path != "" && (u.Path != path.Clean(u.Path) || u.Path != u.EscapedPath()):
+		return nil, fmt.Errorf("the path of %s must be plain, with no escapes, dot segments or double slashes", text)
+	}
+	if port := u.Port(); u.Scheme == "https" && port == "443" || u.Scheme == "http" && port == "80" {
+		u.Host = strings.TrimSuffix(u.Host, ":"+port)
+	}
+	return u, nil
+}
+
+// ParseUpstream reads the base URL of a REST API.
+func ParseUpstream(text string) (*url.URL, error) {
+	u, err := url.Parse(strings.TrimRight(text, "/"))
+	switch {
+	case err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https":
+		return nil, fmt.Errorf("%q is not a whole URL: it starts with https:// or http://, and then a host", text)
+	case u.User != nil:
+		return nil, errors.New("the URL cannot hold a user name or password")
+	case u.RawQuery != "" || u.Fragment != "":
+		return nil, fmt.Errorf("%s cannot have a query or a fragment", text)
+	}
+	u.Host = strings.ToLower(u.Host)
+	return u, nil
+}
+
+func originOf(u *url.URL) string { return u.Scheme + "://" + u.Host }

@@ -1,0 +1,120 @@
+package gateway
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"slices"
+
+	"github.com/resumegate/resumegate/gateway/auth"
+	"github.com/resumegate/resumegate/gateway/event"
+	"github.com/resumegate/resumegate/gateway/link"
+	"github.com/resumegate/resumegate/gateway/oauth"
+	"github.com/resumegate/resumegate/gateway/tool"
+	"github.com/resumegate/resumegate/gateway/upstream"
+	"github.com/resumegate/resumegate/openapi"
+)
+
+// service is the part of a gateway that depends on the upstream's documents.
+// It is built anew when they change.
+type service struct {
+	*Gateway
+	// surface and protocol are nil until the documents have been read.
+	surface  *tool.Surface
+	protocol *protocol
+
+	auth   *auth.Authenticator
+	oauth  *oauth.Server
+	events *event.Log
+	links  *link.Links
+}
+
+// newService builds the service for these documents. Given nil it builds one
+// without a surface, which finds mistakes in the options, revokes and delivers
+// webhooks, and whose every upstream call fails.
+func (g *Gateway) newService(api *tool.API) (*service, error) {
+	s := &service{Gateway: g, auth: &auth.Authenticator{Issuer: g.issuer, Credential: g.credential}}
+	client, resolve := g.upstream, api.Operation
+	if api == nil {
+		client = upstream.New(upstream.Options{Base: g.options.Upstream, Transport: unreachable{}})
+		resolve = func(string) (*openapi.Operation, error) { return openapi.Inline("GET unknown") }
+	} else {
+		s.surface = tool.Build(tool.Options{
+			Profile: g.options.Profile, API: api, Origin: g.origin, Upstream: client,
+			Store: g.store, Memory: g.options.Memory, OnConflict: g.options.Metrics.Conflict,
+		})
+		s.protocol = newProtocol(s)
+	}
+	keys, err := g.newKeys(api, client, resolve)
+	if err != nil {
+		return nil, err
+	}
+	if g.takesKeys() {
+		s.auth.Keys = keys
+	}
+	s.links = link.New(link.Options{URL: g.options.URL, Store: g.store, Auth: s.auth, Upstream: client, Logger: g.options.Logger})
+	s.events, err = event.New(event.Options{
+		Store: g.store, Secret: g.options.Secret, Types: eventTypes(s.surface), Webhooks: g.options.Webhooks,
+		HeaderPrefix: g.options.Profile.WebhookHeaders, Outbound: g.options.Outbound, Resume: s.auth.Resume, Logger: g.options.Logger,
+	})
+	if err != nil || g.options.OAuth == nil {
+		return s, err
+	}
+	s.oauth, err = oauth.New(oauth.Options{
+		Config: *g.options.OAuth, URL: g.options.URL, Product: g.name, Scopes: g.scopes,
+		KeysPage: g.options.Profile.Keys.Page, Keys: keys, HasCredential: g.credential != nil,
+		Session: g.options.Profile.Session, Operation: resolve, Upstream: client,
+		Store: g.store, Secret: g.options.Secret, Outbound: g.options.Outbound, Recent: s.events.Recent, Logger: g.options.Logger,
+	})
+	s.auth.Own = s.oauth
+	return s, err
+}
+
+func (g *Gateway) newKeys(api *tool.API, client *upstream.Client, resolve func(string) (*openapi.Operation, error)) (*auth.Keys, error) {
+	if !g.verifiesKeys() {
+		return nil, nil
+	}
+	spec := g.options.Profile.Keys
+	options := auth.KeyOptions{
+		Upstream: client, Subject: spec.Subject, Name: spec.Name, Header: spec.Header, Prefix: spec.Prefix,
+		Store: g.store, Logger: g.options.Logger,
+	}
+	if api != nil && api.Document != nil {
+		options.Header = cmp.Or(spec.Header, api.Document.KeyHeader())
+	}
+	var checkErr, identifyErr error
+	if spec.Check != "" {
+		options.Check, checkErr = resolve(spec.Check)
+	}
+	if spec.Identify != "" {
+		options.Identify, identifyErr = resolve(spec.Identify)
+	}
+	if err := errors.Join(checkErr, identifyErr); err != nil {
+		return nil, spec.At.Errorf("keys cannot be verified: %w", err)
+	}
+	return auth.NewKeys(options)
+}
+
+// eventTypes lists the events of a surface's writes. To see one takes the
+// permission to read the same thing, or else the write's own.
+func eventTypes(surface *tool.Surface) []event.Type {
+	if surface == nil {
+		return nil
+	}
+	var types []event.Type
+	for _, t := range surface.Tools {
+		if t.ReadOnly {
+			continue
+		}
+		if i := slices.IndexFunc(types, func(known event.Type) bool { return known.Name == t.Event }); i >= 0 {
+			types[i].Description += "; " + t.Title
+		} else {
+			types = append(types, event.Type{Name: t.Event, Description: t.Title, Scope: surface.ReadScope(t)})
+		}
+	}
+	return types
+}
+
+type unreachable struct{}
+
+func (unreachable) RoundTrip(*http.Request) (*http.Response, error) { return nil, upstream.ErrNotSent }
