@@ -1,0 +1,51 @@
+package caddymodule
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/resumegate/resumegate/config"
+)
+
+const defaultProfile = "standard"
+
+// loadProfile reads the profile and lays the handler's own settings over it.
+func (h *Handler) loadProfile() (profile *config.Profile, err error) {
+	profile = new(config.Profile)
+	if h.Profile != "" || len(h.Operations) == 0 {
+		if profile, err = config.Load(cmp.Or(h.Profile, defaultProfile)); err != nil {
+			return nil, err
+		}
+	}
+	at := config.Position{File: "mcp_gateway"}
+	if h.OpenAPI != "" {
+		if profile.OpenAPI, err = config.ReadSource(h.OpenAPI, at); err != nil {
+			return nil, err
+		}
+	}
+	for _, operation := range h.Operations {
+		if err := profile.AddOperation(operation, at); err != nil {
+			return nil, fmt.Errorf("operations: %w", err)
+		}
+	}
+	if len(profile.Tools) == 0 {
+		return nil, errors.New("the profile has no tools")
+	}
+	if h.APIKeys == nil {
+		return profile, nil
+	}
+	keys := &profile.Keys
+	keys.Header, keys.Page = cmp.Or(h.APIKeys.Header, keys.Header), cmp.Or(h.APIKeys.Page, keys.Page)
+	if h.APIKeys.Prefix != nil {
+		keys.Prefix = *h.APIKeys.Prefix
+	}
+	if h.APIKeys.Verify != "" {
+		keys.At, keys.Check = at, "GET "+strings.TrimPrefix(h.APIKeys.Verify, "GET ")
+	}
+	if !h.APIKeys.Off && keys.Check == "" && keys.Identify == "" {
+		return nil, errors.New("API keys cannot be taken with no way to verify them: add `verify <path>` to api_keys")
+	}
+	return profile, nil
+}
