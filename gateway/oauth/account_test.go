@@ -83,7 +83,7 @@ func TestWhatAUserHoldsIsBounded(t *testing.T) {
 	}
 	page.press("Make key", "name", "more").want(http.StatusConflict).says("Remove one")
 	b.account().press("Delete 0")
-	b.makeKey("more", "read")
+	s.live(b.makeKey("more", "write delete"), "write", "delete")
 
 	b = s.signedIn("bob")
 	var a *app

@@ -68,7 +68,7 @@ func (s *Server) approve(w http.ResponseWriter, r *http.Request, q *request, p *
 		g.Redirect, g.Remembered = q.redirect, union(minus(g.Remembered, q.scopes), scopes)
 		g.makeRoom(true)
 		c.Consented, c.Asked = scopes, union(q.asked, q.scopes)
-		c.Expires = c.clip(c.Created.Add(codeLife))
+		c.Expires = sooner(c.Created.Add(codeLife), c.Ends)
 		c.Code = &code{s.lock(token, grantKey), q.query.Get("code_challenge"), secret.Hash(q.redirect)}
 		return nil
 	})

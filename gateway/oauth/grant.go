@@ -122,14 +122,6 @@ func (s *Server) upstreamKey(c *connection, grantKey secret.Key) (string, bool) 
 // pending reports whether the connection's code is yet to be redeemed.
 func (c *connection) pending() bool { return c.Code != nil && c.Code.Wrap != nil }
 
-// clip returns a time, or the connection's end if that comes first.
-func (c *connection) clip(t time.Time) time.Time {
-	if !c.Ends.IsZero() && c.Ends.Before(t) {
-		return c.Ends
-	}
-	return t
-}
-
 // active is when the connection was last made or used.
 func (c *connection) active() time.Time {
 	if c.Used.IsZero() {
@@ -184,3 +176,11 @@ func (g *grant) scopes() []string {
 }
 
 func expired(expires, now time.Time) bool { return !expires.IsZero() && !now.Before(expires) }
+
+// sooner returns a time, or an end if there is one and it comes first.
+func sooner(t, end time.Time) time.Time {
+	if expired(end, t) {
+		return end
+	}
+	return t
+}

@@ -9,7 +9,7 @@ import (
 
 func TestATripToTheProductsLoginAndBack(t *testing.T) {
 	s := newSite(t, withSession)
-	a, b := s.app("An assistant with a very long name indeed", hosted), s.browser()
+	a, b := s.app("🤖 An assistant with a very long name indeed", hosted), s.browser()
 	back := s.server.URL + b.get(a.authorizeURL()).callback().Get("next")
 
 	// Coming back still signed out must not loop.

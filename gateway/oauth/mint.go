@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf16"
 
 	"github.com/resumegate/resumegate/config"
 	"github.com/resumegate/resumegate/gateway/store"
@@ -33,6 +34,13 @@ type minter struct{ *Server }
 func (m *minter) mint(ctx context.Context, p *person, title string) (key, id string, err error) {
 	const suffix = " (MCP)"
 	call := m.o.Session.Mint
+	// A product may count its limit in UTF-16, where an emoji is two.
+	title = strings.Map(func(r rune) rune {
+		if utf16.RuneLen(r) > 1 {
+			return -1
+		}
+		return r
+	}, title)
 	name, _ := json.Marshal(cleanName(title, maxMintedName-len(suffix)) + suffix) // A string always encodes.
 	reply, err := m.keyCall(ctx, call, "name", name, p.header)
 	if status := statusOf(err); status/100 == 4 {

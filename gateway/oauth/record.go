@@ -59,11 +59,20 @@ func encode(g *grant) (store.Record, error) {
 	return store.Record{Value: lines.Bytes(), Expires: expires}, err
 }
 
-// load returns the grant at an address, as decode does. One that is not there has no connections.
-func (s *Server) load(ctx context.Context, at address, mention string) (*grant, error) {
+// read returns the record at an address, or nil.
+func (s *Server) read(ctx context.Context, at address) ([]byte, error) {
 	record, err := s.o.Store.Get(ctx, at.key())
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return nil, fmt.Errorf("reading a grant: %w", err)
+	}
+	return record, nil
+}
+
+// load returns the grant at an address, as decode does. One that is not there has no connections.
+func (s *Server) load(ctx context.Context, at address, mention string) (*grant, error) {
+	record, err := s.read(ctx, at)
+	if err != nil {
+		return nil, err
 	}
 	return s.decode(record, mention)
 }

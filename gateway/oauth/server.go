@@ -18,6 +18,8 @@ import (
 	"strings"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"github.com/resumegate/resumegate/gateway/auth"
 	"github.com/resumegate/resumegate/gateway/page"
 	"github.com/resumegate/resumegate/gateway/secret"
@@ -50,6 +52,7 @@ type Server struct {
 	minter    *minter // nil unless keys are minted
 	clients   map[string]*client
 	documents *documents
+	memos     *lru.Cache[string, *memo]
 	routes    map[string]route
 }
 
@@ -84,6 +87,7 @@ func New(o Options) (*Server, error) {
 		now:        time.Now,
 		documents:  newDocuments(o.Outbound),
 	}
+	s.memos, _ = lru.New[string, *memo](memoSize) // It fails only for a size below one.
 	s.routes = map[string]route{
 		authorizePath: {get: s.authorize},
 		consentPath:   {post: s.consent},

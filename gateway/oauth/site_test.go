@@ -149,15 +149,18 @@ func (s *site) node() *Server { return s.nodes[s.turn.Add(1)%2] }
 
 func (s *site) wait(d time.Duration) { s.ahead.Add(int64(d)) }
 
-// live checks that a token works, with exactly these scopes.
-func (s *site) live(token string, scopes ...string) *auth.Caller {
+// live checks that a token works, with exactly these scopes. It asks each node
+// twice, so that whatever a test does next meets a node that remembers the token.
+func (s *site) live(token string, scopes ...string) (c *auth.Caller) {
 	s.Helper()
-	c, err := s.node().Verify(s.Context(), token)
-	if err != nil {
-		s.Fatalf("the token does not work: %v", err)
-	}
-	if !slices.Equal(c.Scopes, scopes) {
-		s.Fatalf("the token has the scopes %q, want %q", c.Scopes, scopes)
+	for range 2 * len(s.nodes) {
+		var err error
+		if c, err = s.node().Verify(s.Context(), token); err != nil {
+			s.Fatalf("the token does not work: %v", err)
+		}
+		if !slices.Equal(c.Scopes, scopes) {
+			s.Fatalf("the token has the scopes %q, want %q", c.Scopes, scopes)
+		}
 	}
 	return c
 }

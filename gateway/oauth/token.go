@@ -131,9 +131,9 @@ func (s *Server) issue(at address, c *connection, grantKey secret.Key, family st
 
 func (s *Server) issueAccess(at address, c *connection, grantKey secret.Key, without []string) string {
 	now, token := s.now(), secret.Token(at.stem(accessPrefix))
-	c.Expires = c.clip(now.Add(max(idleLife, s.accessLife)))
+	c.Expires = sooner(now.Add(max(idleLife, s.accessLife)), c.Ends)
 	c.Access = slices.DeleteFunc(c.Access, func(a access) bool { return expired(a.Expires, now) })
-	c.Access = append(newest(c.Access), access{s.lock(token, grantKey), c.clip(now.Add(s.accessLife)), without})
+	c.Access = append(newest(c.Access), access{s.lock(token, grantKey), sooner(now.Add(s.accessLife), c.Ends), without})
 	return token
 }
 

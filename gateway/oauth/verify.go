@@ -2,10 +2,10 @@ package oauth
 
 import (
 	"context"
-	"encoding/base64"
-	"errors"
 	"fmt"
+	"hash/maphash"
 	"strings"
+	"time"
 
 	"github.com/resumegate/resumegate/gateway/auth"
 	"github.com/resumegate/resumegate/gateway/secret"
@@ -21,9 +21,22 @@ type holding struct {
 	*connection
 	grantKey secret.Key
 	// key is the product's key, or "" for the configured credential.
-	key     string
-	without []string
+	key   string
+	token access
 }
+
+// memo is what a token was found to open in one exact record. It spares
+// decoding and decrypting, never the read, so it cannot be stale.
+type memo struct {
+	record uint64
+	caller auth.Caller
+	// until is when the token expires or its use is next written down.
+	until time.Time
+}
+
+const memoSize = 4096
+
+var memoSeed = maphash.MakeSeed()
 
 // Verify returns the holder of an access token or key. It reads the store
 // every time, so a revocation on any node holds on the next request.
@@ -32,22 +45,46 @@ func (s *Server) Verify(ctx context.Context, token string) (*auth.Caller, error)
 	if strings.HasPrefix(token, keyPrefix) {
 		prefix, folder = keyPrefix, keyFolder
 	}
-	h, err := s.open(ctx, token, prefix, folder)
+	at, record, err := s.recordOf(ctx, token, prefix, folder)
+	if err != nil {
+		return nil, err
+	}
+	hash, sum := secret.Hash(token), maphash.Bytes(memoSeed, record)
+	if m, ok := s.memos.Get(hash); ok && m.record == sum && s.now().Before(m.until) {
+		caller := m.caller
+		return &caller, nil
+	}
+	h, err := s.openIn(record, at, token)
 	if err != nil {
 		return nil, err
 	}
 	s.touch(ctx, h)
-	return h.caller(), nil
+	caller := h.caller()
+	s.memos.Add(hash, &memo{sum, *caller, sooner(sooner(h.Used.Add(useInterval), h.Expires), h.token.Expires)})
+	return caller, nil
 }
 
 // open finds a live access token, key or browser cookie.
 func (s *Server) open(ctx context.Context, token, prefix, folder string) (*holding, error) {
+	at, record, err := s.recordOf(ctx, token, prefix, folder)
+	if err != nil {
+		return nil, err
+	}
+	return s.openIn(record, at, token)
+}
+
+func (s *Server) recordOf(ctx context.Context, token, prefix, folder string) (address, []byte, error) {
 	at, _, ok := locate(token, prefix, folder)
 	if !ok {
-		return nil, errUnknown
+		return at, nil, errUnknown
 	}
+	record, err := s.read(ctx, at)
+	return at, record, err
+}
+
+func (s *Server) openIn(record []byte, at address, token string) (*holding, error) {
 	hash := secret.Hash(token)
-	g, err := s.load(ctx, at, hash)
+	g, err := s.decode(record, hash)
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +95,7 @@ func (s *Server) open(ctx context.Context, token, prefix, folder string) (*holdi
 		}
 		if grantKey, ok := s.unlock(token, a.lock); ok {
 			if key, ok := s.upstreamKey(c, grantKey); ok {
-				return &holding{at, g, c, grantKey, key, a.Without}, nil
+				return &holding{at, g, c, grantKey, key, *a}, nil
 			}
 		}
 	}
@@ -87,64 +124,9 @@ func (s *Server) touch(ctx context.Context, h *holding) {
 func (h *holding) caller() *auth.Caller {
 	return &auth.Caller{
 		Kind: auth.KindOwn, User: h.User, Subject: h.Subject, Name: h.Name,
-		Credential: h.ID, Client: h.Title, Scopes: minus(h.Scopes, h.without), Key: h.key,
-		// A ticket outlives the token that it came from, so it carries the grant
-		// key itself, and whoever keeps one seals it.
-		Ticket: h.at.stem(ticketPrefix(h.at.folder)) + base64.RawURLEncoding.EncodeToString(h.grantKey[:]) + h.ID +
-			ticketSeparator + strings.Join(h.without, " "),
+		Credential: h.ID, Client: h.Title, Scopes: minus(h.Scopes, h.token.Without), Key: h.key,
+		Ticket: h.ticket(),
 	}
-}
-
-const ticketSeparator = " "
-
-func ticketPrefix(folder string) string { return auth.TokenPrefix + "ticket_" + folder + "_" }
-
-// Resume returns the caller whose ticket this is, with the permissions that
-// they have now, for as long as their grant or key lives.
-func (s *Server) Resume(ctx context.Context, ticket string) (*auth.Caller, error) {
-	h, err := s.redeemTicket(ctx, ticket)
-	if err != nil {
-		return nil, err
-	}
-	return h.caller(), nil
-}
-
-func (s *Server) redeemTicket(ctx context.Context, ticket string) (*holding, error) {
-	folder := grantFolder
-	if strings.HasPrefix(ticket, ticketPrefix(keyFolder)) {
-		folder = keyFolder
-	}
-	ticket, without, _ := strings.Cut(ticket, ticketSeparator)
-	at, rest, ok := locate(ticket, ticketPrefix(folder), folder)
-	if !ok {
-		return nil, errUnknown
-	}
-	var grantKey secret.Key
-	if _, err := base64.RawURLEncoding.Strict().Decode(grantKey[:], []byte(rest[:secretLength])); err != nil {
-		return nil, errUnknown
-	}
-	id := rest[secretLength:]
-	g, err := s.load(ctx, at, id)
-	if err != nil {
-		return nil, err
-	}
-	if c := g.byID(id); c != nil {
-		if key, ok := s.upstreamKey(c, grantKey); ok {
-			return &holding{at, g, c, grantKey, key, strings.Fields(without)}, nil
-		}
-	}
-	return nil, errUnknown
-}
-
-// End ends the caller's connection or key, whose upstream key has died.
-func (s *Server) End(ctx context.Context, c *auth.Caller) error {
-	h, err := s.redeemTicket(ctx, c.Ticket)
-	if errors.Is(err, errUnknown) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	return s.end(ctx, h.at, h.ID)
 }
 
 // RevokeUser ends a user's grants and keys, and signs their browsers out.

@@ -171,7 +171,7 @@ func TestVerifyCostsOneReadAndSeldomAWrite(t *testing.T) {
 	s.store.writes.Store(0)
 	for range 2 {
 		for range 50 {
-			s.live(got.Access, "read", "write")
+			must(s.node().Verify(t.Context(), got.Access))
 		}
 		s.wait(useInterval)
 	}
