@@ -11,8 +11,13 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// maxReported is how many violations an error about arguments lists.
-const maxReported = 20
+const (
+	// maxReported is how many violations an error about arguments lists.
+	maxReported = 20
+	// maxValues is how many values a call's arguments may hold, at all levels.
+	// Validation costs by the value, and a megabyte has room for half a million.
+	maxValues = 100_000
+)
 
 // identifier matches the names of arguments that refer to something, for which
 // the word "null" is never the value meant.
@@ -64,6 +69,9 @@ func (s *Schema) Arguments(raw json.RawMessage) (map[string]json.RawMessage, err
 	for _, name := range omitted {
 		delete(arguments, name)
 		delete(decoded, name)
+	}
+	if count(decoded) > maxValues {
+		return nil, fmt.Errorf("The arguments hold more than %d values. Send less in one call.", maxValues)
 	}
 	if violations := root.violations(decoded, d.faults); len(violations) > 0 {
 		return nil, argumentsError(violations)

@@ -41,7 +41,11 @@ func (c coercion) apply(sh *shape, value gjson.Result) (fixed gjson.Result, chan
 		}
 	case gjson.JSON:
 		if c.depth++; c.depth <= maxDepth && sh.types.has(typeOfRaw(value)) {
-			return c.children(sh.resolve(value), value)
+			fixed, changed = c.children(sh.resolve(value), value)
+			// What one branch would mend, another may take as it is.
+			if changed && (len(sh.alternatives) == 0 || !sh.accepts(decode(value))) {
+				return fixed, true
+			}
 		}
 	}
 	return value, false

@@ -11,7 +11,7 @@ import (
 // value in the document.
 const (
 	baseSteps     = 20_000
-	stepsPerValue = 50
+	stepsPerValue = 100
 )
 
 var errEffort = errors.New("this would take too long to check against the schema: nest it less deeply, or shorten its text")
@@ -44,7 +44,12 @@ func (r *rehearsal) apply(sub *jsonschema.Schema, value any) {
 	}
 	r.steps--
 	for _, next := range inPlace(sub) {
-		r.apply(next, value)
+		if next != sub.Then && next != sub.Else {
+			r.apply(next, value)
+		}
+	}
+	if sub.If != nil && !r.spent() {
+		r.apply(outcome(sub, sub.If.Validate(value)), value)
 	}
 	for _, extension := range sub.Extensions {
 		switch extension := extension.(type) {

@@ -26,6 +26,7 @@ func (s *Schema) rewire(root *jsonschema.Schema) {
 
 	for _, sub := range all {
 		s.located[sub.Location] = sub
+		s.dynamic = s.dynamic || sub.DynamicRef != nil || sub.RecursiveRef != nil
 		s.risky = s.risky || backtracks(sub.Pattern) || slices.ContainsFunc(slices.Collect(maps.Keys(sub.PatternProperties)), backtracks)
 		if sub.AnyOf != nil {
 			sub.Extensions = append(sub.Extensions, &union{options: sub.AnyOf})

@@ -42,15 +42,19 @@ func (sh *shape) settle(value any) *shape {
 		if part.If == nil {
 			continue
 		}
-		outcome := part.Else
-		if sh.owner.check(part.If, value) == nil {
-			outcome = part.Then
-		}
-		if outcome != nil && !sh.includes(outcome) {
-			return sh.with(outcome).settle(value)
+		if next := outcome(part, sh.owner.check(part.If, value)); next != nil && !sh.includes(next) {
+			return sh.with(next).settle(value)
 		}
 	}
 	return sh
+}
+
+// outcome returns the "then" or the "else", given what the "if" said.
+func outcome(sub *jsonschema.Schema, condition error) *jsonschema.Schema {
+	if condition == nil {
+		return sub.Then
+	}
+	return sub.Else
 }
 
 // choose returns the shape with the option that a value means, or nil if it

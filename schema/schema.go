@@ -28,6 +28,7 @@ type Schema struct {
 	located   map[string]*jsonschema.Schema // each compiled subschema, by its Location
 	blank     *jsonschema.Schema            // allows anything; copied to make a subschema
 	risky     bool                          // a small value could take long to validate
+	dynamic   bool                          // what a reference means depends on the way there
 	shapes    sync.Map                      // *shape, by the subschemas that it combines
 	published func() json.RawMessage
 }

@@ -78,7 +78,7 @@ func (s *Schema) intern(how string, subs []*jsonschema.Schema, build func() *sha
 }
 
 func (s *Schema) build(roots []*jsonschema.Schema) *shape {
-	sh := &shape{owner: s, roots: roots, types: typeAny, local: true}
+	sh := &shape{owner: s, roots: roots, types: typeAny, local: !s.dynamic}
 	if len(roots) == 1 {
 		sh.rules = roots[0]
 	} else {
@@ -195,7 +195,7 @@ func (sh *shape) absorb(part *jsonschema.Schema) {
 		sh.alternatives = append(sh.alternatives, alternative{shape: sh.owner.all(sub)})
 	}
 	if values != nil || len(conditional) > 0 || part.UniqueItems ||
-		len(present(part.Not, part.Contains, part.UnevaluatedItems, part.UnevaluatedProperties, part.RecursiveRef)) > 0 || part.DynamicRef != nil {
+		len(present(part.Not, part.Contains, part.UnevaluatedItems, part.UnevaluatedProperties)) > 0 {
 		sh.local = false
 	}
 	for _, u := range unionsOf(part) {

@@ -55,7 +55,9 @@ func (v viewer) union(node *object, sh *shape, item bool, depth int) {
 				return inner.member(branch, name, item, depth)
 			})
 		} else {
-			option = append(option, v.node(branch, item, depth)...)
+			option = append(option, slices.DeleteFunc(v.node(branch, item, depth), func(member string) bool {
+				return strings.HasPrefix(member, `"type":`) && slices.Contains(*node, member) // said once already
+			})...)
 		}
 		options = merge(options, option.String())
 	}
