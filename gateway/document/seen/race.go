@@ -1,6 +1,7 @@
 package seen
 
 import (
+	"cmp"
 	"hash/maphash"
 	"slices"
 	"strings"
@@ -129,11 +130,12 @@ func (r *Race) checkIndex(list view, edit patch.Edit, depth int) *Conflict {
 	if step.Value != "" {
 		now = name(step)
 	}
-	if read == now {
-		read = r.doubted(place)
-		if read == "" || read == now || slices.Contains(r.record.meant, intent(edit, depth, now)) {
-			return nil
-		}
+	first := r.doubted(place)
+	if read == now && (first == "" || first == now || slices.Contains(r.record.meant, intent(edit, depth, now))) {
+		return nil
+	}
+	if first != now {
+		read = cmp.Or(first, read)
 	}
 	if read == "" {
 		if r.pinned && !list.known {

@@ -161,14 +161,14 @@ func (r *Record) shiftedList(list string, read, before, after []string) (changed
 	if len(before) <= len(after) && slices.Equal(before, after[:len(before)]) {
 		return false
 	}
-	remains := set(after)
+	existed, remains := set(before), set(after)
 	for i := range max(len(read), len(before)) {
 		item := slot(read, i)
 		if item == "" {
 			item = slot(before, i)
 		}
 		// No later call means an item that the caller has itself removed.
-		if item != slot(after, i) && remains[item] {
+		if item != slot(after, i) && (remains[item] || !existed[item]) {
 			r.doubt(list, i, doubt{item: item})
 		}
 	}

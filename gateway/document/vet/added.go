@@ -30,6 +30,8 @@ type fault struct {
 	schema.Violation
 	// detail tells apart faults of one rule at one place.
 	detail string
+	// ofValue makes another scalar at the same place another fault.
+	ofValue bool
 	// excess grows as a size goes further out of bounds.
 	excess int
 }
@@ -48,7 +50,7 @@ type region struct {
 // items have moved. before may be "". Beside the schema's own, they are keys
 // that it does not name, and HTML that can run code.
 func (r Rules) Added(before, after string) []schema.Violation {
-	var c changes
+	c := changes{idKey: r.IDKey}
 	c.find(r.Root, nil, before, after, true)
 	return r.added(before, after, c)
 }
@@ -79,6 +81,7 @@ func (r Rules) added(before, after string, c changes) []schema.Violation {
 // changes are the regions that differ between two states of a document, and
 // the unknown keys that only one has.
 type changes struct {
+	idKey                 string
 	before, after         []region
 	keysBefore, keysAfter []fault
 }
@@ -123,7 +126,12 @@ func (c *changes) find(node schema.Node, path schema.Pointer, before, after stri
 		} else if raw.IsObject(after) && pair.New == "" {
 			c.keysBefore = unknown(c.keysBefore, node, below, pair.Old)
 		}
-		c.find(node.Child(pair.Token, parent), below, pair.Old, pair.New, validate)
+		if child := node.Child(pair.Token, parent); raw.IsList(after) && raw.Get(pair.Old, c.idKey) != raw.Get(pair.New, c.idKey) {
+			// It is another item, so even what the two have in common is new.
+			c.add(child, below, pair.Old, pair.New, validate, true)
+		} else {
+			c.find(child, below, pair.Old, pair.New, validate)
+		}
 	}
 }
 
@@ -169,8 +177,11 @@ func (r Rules) faults(regions []region, keys []fault) []fault {
 			if direction := sizeRules[f.Rule]; direction != 0 {
 				size, _ := strconv.Atoi(string(f.Found))
 				f.excess = direction * size
-			} else if f.Rule != ruleUnknown && f.Rule != "unevaluatedProperties" {
-				f.detail = string(f.Found)
+			} else if f.Rule == "limit" {
+				// It stands for violations that are not listed, so any change may add one.
+				f.detail = region.value
+			} else {
+				f.ofValue = f.Rule != ruleUnknown && f.Rule != "unevaluatedProperties"
 			}
 			found = append(found, f)
 		}
@@ -247,6 +258,9 @@ func (p *places) key(f fault) string {
 		} else {
 			path = append(path, "*")
 		}
+	}
+	if f.ofValue && !raw.HasChildren(p.value) {
+		f.detail = raw.Digest(p.value)
 	}
 	return f.Rule + "\x00" + path.String() + "\x00" + f.detail
 }

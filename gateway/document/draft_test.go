@@ -1,0 +1,122 @@
+package document
+
+import (
+	"encoding/json"
+	"errors"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/resumegate/resumegate/schema"
+)
+
+func TestIDs(t *testing.T) {
+	w := plain(t)
+	w.read()
+	result := w.patch(`add /skills/- {"name":"E","uses":[{"text":"1"},{"id":"","text":"2"}]}; copy /skills/@a /skills/0`)
+	ids := result.Get("ids").Map()
+	for path, query := range map[string]string{
+		"/skills/5": "skills.5.id", "/skills/5/uses/0": "skills.5.uses.0.id", "/skills/5/uses/1": "skills.5.uses.1.id",
+		"/skills/0": "skills.0.id", "/skills/0/uses/0": "skills.0.uses.0.id",
+	} {
+		if w.want(query, ids[path].Raw); len(ids[path].Str) != 36 {
+			t.Errorf("%s has the id %s", path, ids[path])
+		}
+	}
+
+	w = plain(t)
+	w.read()
+	w.patch(`replace /skills/0 {"name":"A","uses":[{"id":"u"}]}; replace /skills/1 {"id":"z","name":"B"}; add /skills/- {"id":"mine","name":"E"}`)
+	w.want("[skills.#.id,skills.0.uses]", `[["a","b","c","d","mine"],[{"id":"u"}]]`)
+	if taken := w.patch(`add /skills/- {"id":"a","name":"F"}; add /skills/- {"id":"u","name":"G"}`); len(taken.Get("ids").Map()) != 2 {
+		t.Errorf("taken ids were kept: %s", taken)
+	}
+	if twice := w.patch(`replace /skills [{"id":"b","name":"B"},{"id":"b","name":"C"}]`); len(twice.Get("ids").Map()) != 1 {
+		t.Errorf("want one new id: %s", twice)
+	}
+	w.refused(`replace /skills/@b/id "q"`, "does not change")
+	w.refused(`remove /skills/@b/id`, "does not change")
+
+	w.patch(`add /links/- {"url":"v"}; copy /links/@7 /links/-; add /links/- {"id":"20"}`)
+	w.want("links.#.id", `[7,8,9,20]`)
+
+	// An id that the schema lists the values of is a reference, not the gateway's to make.
+	w.refused(`add /order/- {"id":"skills"}`, "ids must differ")
+	w.refused(`add /order/- {}`, "/order/1/id", "required")
+	w.patch(`replace /order/0 {"id":"links"}`)
+	w.want("order", `[{"id":"links"}]`)
+}
+
+func TestIDsWithoutASchemaFollowTheOtherItems(t *testing.T) {
+	w := plain(t)
+	w.options.Schema = nil
+	w.restart()
+	w.patch(`add /links/- {"url":"v"}; add /pages/- {"main":"n"}; add /anything "4"`)
+	w.want("[links.1,pages.1,anything]", `[{"id":8,"url":"v"},{"main":"n"},"4"]`)
+}
+
+func TestValuesAreMended(t *testing.T) {
+	w := plain(t)
+	result := w.patch(`add /year "21000000"; replace /name "2024"; add /skills/- "{\"id\":\"e\",\"name\":\"null\",\"years\":\"\",\"level\":null,\"uses\":\"null\"}"; ` +
+		`test /skills/@a/level "1"; remove /skills/@a/level; replace /tags "[\"12345678901234567890\"]"`)
+	w.contains(w.document, `"year":21000000`, `"name":"2024"`, `{"id":"e","name":"null","level":0}`, `"tags":["12345678901234567890"]`)
+	w.contains(result.Raw, `"filled":{"/skills/4/level":0,"/skills/0/level":0}`)
+	w.refused(`replace /year null`, "whole number")
+}
+
+func TestErrorsSayWhatWouldWork(t *testing.T) {
+	w := plain(t)
+	w.read()
+	for lines, words := range map[string][]string{
+		`replace /data/name "A"`:                                     {`leave that out: "/name"`},
+		`replace /name "A"; replace /nmae "A"; replace /hedline "A"`: {`operation 1, /nmae`, `Did you mean "name"`, `operation 2, /hedline`},
+		`replace /summary "A"`:                                       {"Use add"},
+		`remove /skills/9`:                                           {"its length is 4"},
+		`remove /skills/@x`:                                          {`"id":"d"`},
+		`remove /skills/Cobol`:                                       {"is an array", `"id":"c"`},
+		`test /name "B"`:                                             {`test failed`, `Found: "Ada"`},
+		`replace name "A"; remov /name`:                              {`operation 0`, `"/name"`, `operation 1`, `Did you mean "remove"`},
+		`add /summary "<a href='javascript:x()'>"`:                   {"/summary", "javascript: link"},
+		`replace /skills/@b/level 9; add /skills/0 {"nam":"E"}; replace /nmae "A"`: {
+			"operation 0, /skills/2/level", "at most 5", "Found: 9", "operation 1, /skills/0/name: It is required", `operation 1, /skills/0/nam:`, "operation 2",
+		},
+	} {
+		w.refused(lines, words...)
+	}
+	_, err := w.try(request(`add /skils/- {"name":"E"}; replace /skils/4/level 1; add /skills/9 {"name":"E"}; replace /skills/4/level 1`))
+	if refusal, _ := errors.AsType[*Refusal](err); len(refusal.Problems) != 3 {
+		t.Errorf("what follows from a failed operation is reported too: %v", err)
+	}
+}
+
+func TestParts(t *testing.T) {
+	w := plain(t)
+	w.read()
+	parts := func(skills string) Patch {
+		return Patch{Whole: true, Parts: []Part{
+			{Name: "name", Operations: json.RawMessage(ops(`add /name "Grace"`))},
+			{Name: "skillOps", Root: schema.Pointer{"skills"}, Operations: json.RawMessage(ops(skills))},
+		}}
+	}
+	_, err := w.try(parts(`replace /0/level 9`))
+	w.contains(err.Error(), "skillOps, operation 0, /0/level:")
+	w.want("name", `"Ada"`)
+	result, err := w.try(parts(`move /1 /0`))
+	if err != nil || result.Get("data").Raw != w.document {
+		t.Fatalf("%s, %v", result, err)
+	}
+	w.want("[name,skills.0.id]", `["Grace","b"]`)
+}
+
+func TestCheck(t *testing.T) {
+	w := plain(t)
+	body, err := w.kind.Check(json.RawMessage(`"{\"name\":\"A\",\"year\":\"1843\",\"skills\":[{\"id\":\"a\",\"name\":\"B\"},{\"id\":\"a\",\"name\":\"C\"}]}"`))
+	if got := gjson.GetBytes(body, "[year,skills.0.id,skills.1.level]").Raw; err != nil || got != `[1843,"a",0]` || gjson.GetBytes(body, "skills.1.id").Str == "a" {
+		t.Errorf("%s, %v", body, err)
+	}
+	_, err = w.kind.Check(json.RawMessage(`{"nmae":"A","skills":[],"summary":"<script>"}`))
+	w.contains(err.Error(), "/name: It is required", `did you mean "name"`, "<script> element")
+	if _, err := w.kind.Check(json.RawMessage(`4`)); err == nil {
+		t.Error("a number is taken")
+	}
+}

@@ -1,0 +1,201 @@
+package document
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/resumegate/resumegate/gateway/upstream"
+)
+
+func TestEveryFormWritesWhatWasValidated(t *testing.T) {
+	calls := map[string]string{
+		"receipt": "read write read write read", "weakened tag": "read write write write",
+		"no guard": "read read write read write", "no version in the reply": "read read write read write",
+	}
+	for name, form := range forms {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, form())
+			before := w.read().Get("version").Str
+			result := w.patch(`add /skills/- {"name":"<Go>","years":"4"}; move /skills/@c /skills/0; remove /tags/1`)
+			id := result.Get(`ids./skills/4`).Str
+			w.want("skills.4", `{"id":"`+id+`","name":"<Go>","years":4,"level":0}`)
+			w.want("skills.#.id", `["c","a","b","d","`+id+`"]`)
+			if version := result.Get("version").Str; version == "" || version == before || result.Get("stored").Exists() {
+				t.Errorf("after version %s: %s", before, result)
+			}
+			next := request(`replace /name "Grace"`)
+			next.ExpectedVersion = result.Get("version").Str
+			last, err := w.try(next)
+			if err != nil {
+				t.Fatal(err)
+			}
+			want := calls[name]
+			if want == "" {
+				want = "read write write"
+			}
+			w.wantCalls(want)
+			if got := w.read().Get("version").Str; got != last.Get("version").Str {
+				t.Errorf("a read gives version %s after %s", got, last)
+			}
+			w.outside(`replace /name "Edsger"`)
+			w.refused(`replace /name "Ada"`, `"Edsger"`)
+		})
+	}
+}
+
+func TestConcurrentAppendsAllSurvive(t *testing.T) {
+	for name, form := range forms {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, form())
+			writes, conflicts := 0, 0
+			w.options.OnConflict = func() { conflicts++ }
+			w.restart()
+			if w.guarded() {
+				w.beforeWrite = func() {
+					if writes++; writes%5 < 2 {
+						w.outside(`add /tags/- "outside"`)
+					}
+				}
+			}
+			var group sync.WaitGroup
+			for i := range 50 {
+				group.Go(func() {
+					if _, err := w.kind.Patch(t.Context(), w.session(fmt.Sprint(i%3)), "1", request(fmt.Sprintf(`add /skills/- {"name":"n%d"}`, i))); err != nil {
+						t.Error(err)
+					}
+				})
+			}
+			group.Wait()
+			w.want("skills.#", "54")
+			w.want("tags.#", fmt.Sprint(3+len(w.history)-50))
+			for i := range 50 {
+				w.want(fmt.Sprintf(`skills.#(name=="n%d")#|#`, i), "1")
+			}
+			if w.guarded() && conflicts == 0 {
+				t.Error("no conflict was counted")
+			}
+		})
+	}
+}
+
+func TestRetriesAreBounded(t *testing.T) {
+	w := plain(t)
+	w.beforeWrite = func() { w.outside(`add /tags/- "outside"`) }
+	_, err := w.try(request(`replace /name "Grace"`))
+	w.contains(fmt.Sprint(err), "keeps changing", "nothing was written")
+	w.want("tags.#", fmt.Sprint(3+maxAttempts))
+}
+
+func TestAConflictStatusThatIsNoConflictIsPassedOn(t *testing.T) {
+	w := plain(t)
+	w.faults = []fault{locked}
+	_, err := w.try(request(`replace /name "Grace"`))
+	if refused, ok := errors.AsType[*upstream.Error](err); !ok || refused.Status != 409 {
+		t.Errorf("got %v", err)
+	}
+	w.wantCalls("read write read")
+}
+
+func TestAWriteWithoutAnAnswer(t *testing.T) {
+	for _, c := range []struct {
+		form   string
+		faults []fault
+		calls  string
+		landed bool
+	}{
+		{"operations", []fault{lostReply}, "read write read", true},
+		{"operations", []fault{crash}, "read write read", true},
+		{"operations", []fault{lostWrite}, "read write read write", true},
+		{"operations", []fault{lateWrite}, "read write read write read", true},
+		{"strong tag", []fault{lostWrite, lostReply}, "read write read write read", true},
+		{"operations", []fault{lostWrite, lostWrite}, "read write read write read", false},
+		{"no guard", []fault{lostReply}, "read write read", true},
+		{"no guard", []fault{lateWrite}, "read write read", false},
+	} {
+		for _, lines := range []string{`add /tags/- "w"`, `add /skills/- {"name":"Go"}`, `move /skills/@d /skills/0`, `remove /skills/@a`} {
+			w := newWorld(t, forms[c.form]())
+			w.faults = c.faults
+			_, err := w.try(request(lines))
+			w.wantCalls(c.calls)
+			if (err == nil) != c.landed || (len(w.history) == 1) != c.landed {
+				t.Errorf("%s, %v, %s: %v after %d writes", c.form, c.faults, lines, err, len(w.history))
+			}
+			if _, ok := errors.AsType[*upstream.Error](err); err != nil && (!ok || !strings.Contains(err.Error(), "outcome is unknown")) {
+				t.Error(err)
+			}
+		}
+	}
+}
+
+func TestALostWriteIsNotTakenForAnothersEdit(t *testing.T) {
+	w := plain(t)
+	w.faults, w.beforeWrite = []fault{lostWrite}, func() { w.outside(`add /links/- {"id":8,"url":"theirs"}`) }
+	_, err := w.try(request(`add /links/- {"url":"mine"}`))
+	w.contains(fmt.Sprint(err), "outcome is unknown")
+	w.wantCalls("read write read")
+}
+
+func TestAHangUpNeitherCutsAWriteNorLetsItsRetryHitAnotherItem(t *testing.T) {
+	w := plain(t)
+	w.read()
+	ctx, hangUp := context.WithCancel(t.Context())
+	w.beforeWrite = hangUp
+	if outcome, err := w.kind.Patch(ctx, w.session("me"), "1", request(`remove /skills/1`)); err != nil || !outcome.Wrote {
+		t.Fatal(err)
+	}
+	w.refused(`remove /skills/1`, "no longer there")
+	if _, err := w.kind.Patch(ctx, w.session("me"), "1", request(`remove /skills/@a`)); !errors.Is(err, context.Canceled) {
+		t.Errorf("a call that was over before its turn: %v", err)
+	}
+	w.want("skills.#.id", `["a","c","d"]`)
+}
+
+func TestNoAnswerComesFromMemoryAlone(t *testing.T) {
+	w := plain(t)
+	w.read()
+	w.outside(`add /skills/- {"id":"e","name":"Elm","level":1}`)
+	w.patch(`replace /skills/@e/level 2`)
+	w.wantCalls("read read write")
+	w.refused(`replace /skills/@e/level 9`, "at most 5")
+	w.wantCalls("read")
+	w.contains(w.patch(`replace /name "Ada"`).Raw, `"changes":[]`)
+	w.wantCalls("read")
+
+	preview := request(`replace /name "Grace"`)
+	preview.Whole = true
+	outcome, err := w.kind.Preview(t.Context(), w.session("me"), "1", preview)
+	if err != nil || outcome.Wrote || gjson.GetBytes(outcome.Result, "data.name").Str != "Grace" {
+		t.Errorf("%s, %v", outcome.Result, err)
+	}
+	w.contains(string(outcome.Result), `"changes":[{"op":"replace","path":"/name","old":"Ada","value":"Grace"}]`, `"preview":true`)
+	w.wantCalls("read")
+}
+
+func TestExclusiveSharesTheQueueAndKeepsWhatWasSeen(t *testing.T) {
+	w := plain(t)
+	w.read()
+	ctx, hangUp := context.WithCancel(t.Context())
+	var group sync.WaitGroup
+	err := w.kind.Exclusive(ctx, "1", func(ctx context.Context) error {
+		hangUp()
+		group.Go(func() {
+			if _, err := w.try(request(`remove /skills/1`)); err != nil {
+				t.Error(err)
+			}
+		})
+		w.outside(`replace /name "Grace"`)
+		return ctx.Err()
+	})
+	if group.Wait(); err != nil {
+		t.Fatal(err)
+	}
+	w.wantCalls("read read write")
+	w.want("skills.#.id", `["a","c","d"]`)
+	w.refused(`replace /name "Edsger"`, `"Grace"`)
+}
