@@ -28,7 +28,7 @@ tools: !replace
     like: list_resumes
     scope: resumes
     args:
-      folderId?: {type: [string, "null"], description: "Only this folder, or null for the root only. Omit it for everything."}
+      folderId?: {type: [string, "null"], minLength: 1, description: "Only this folder, or null for the root only. Omit it for everything."}
     result: |
       if $args.folderId and all($steps.folders[]; .id != $args.folderId)
       then error("There is no such folder. Omit folderId to see all folders.") end
@@ -45,7 +45,7 @@ tools: !replace
     scope: resumes
     description: Creates a resume with the default content and customization, and a full sectionsOrder. Next, patch values in.
     args:
-      title: &title {type: string, minLength: 1, description: The resume's title.}
+      title: &title {type: string, minLength: 1, maxLength: 120, description: The resume's title.}
       folderId?: The folder to put it in. The default is the root.
     request: "{name: .title, folderId}"
 
@@ -55,7 +55,7 @@ tools: !replace
     description: Copies a resume into the folder that it is in. Returns the copy's id and a link to it.
     args:
       id: The resume to copy.
-      title?: {type: string, minLength: 1, description: The copy's title.}
+      title?: {type: string, minLength: 1, maxLength: 120, description: The copy's title.}
     request: "{id, name: .title}"
 
   rename_resume:

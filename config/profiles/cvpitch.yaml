@@ -132,15 +132,16 @@ tools: !replace
     description: Says whether an export is ready to download.
     operation: getExport
     scope: metadata:read
-    args: &by_export {export_id: An id from export_approved_submission.}
+    args: &export_id {export_id: An id from export_approved_submission.}
     request: "{id: .export_id}"
     result: *export
 
   download_export:
     title: Download an export
     description: Gives a short-lived link to a ready export. It opens only with the credential that made it.
+    steps: [{operation: getExport, request: "{id: .export_id}"}]
     download: downloadExport
     private: true
     scope: exports:read
-    args: *by_export
+    args: *export_id
     request: "{id: .export_id}"

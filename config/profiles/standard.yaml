@@ -68,7 +68,7 @@ tools:
     description: Lists the user's resumes and folders, without content. Other tools take their ids from here.
     scope: resumes:read
     args:
-      folderId?: {type: [string, "null"], description: "Only this folder, or null for resumes in no folder. Omit it for all."}
+      folderId?: {type: [string, "null"], minLength: 1, description: "Only this folder, or null for resumes in no folder. Omit it for all."}
       tags?: {type: array, items: {type: string}, description: Only resumes that have all of these tags.}
       sort?: {type: string, enum: [lastUpdatedAt, createdAt, name]}
     steps:
@@ -181,6 +181,7 @@ tools:
   download_resume_pdf:
     title: Download as PDF
     description: Gives a short-lived link to the PDF of a resume or its cover letter, for the user to open.
+    steps: [{operation: getResume, request: "{id}"}] # A wrong id fails now, not in the user's browser.
     download: downloadResumePdf
     scope: resumes:read
     args:

@@ -5,7 +5,7 @@ schemas:
       name: &name {type: string, minLength: 1, maxLength: 120, description: The name in the user's list.}
       slug: &slug {type: string, pattern: "^[a-z0-9]+(-[a-z0-9]+)*$", maxLength: 64, description: "A unique name for links: lower-case letters, digits and hyphens."}
       tags: &tags {type: array, maxItems: 30, items: {type: string, minLength: 1, maxLength: 64}}
-      folderId: &folder {type: [string, "null"], description: "A folder's id, or null for the root."}
+      folderId: &folder {type: [string, "null"], minLength: 1, description: "A folder's id, or null for the root."}
       isPublic: &public {type: boolean, description: Whether anyone with the share link can see it.}
       isLocked: boolean
       sharePath: {type: string, description: "Where it is shown on this site, while it is public."}

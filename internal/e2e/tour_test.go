@@ -1,0 +1,214 @@
+package e2e
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+	"html"
+	"io"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/resumegate/resumegate/internal/rig"
+)
+
+// tour walks one built-in profile as the first user. When the test ends, it
+// must have used every tool, prompt and resource that the profile lists.
+type tour struct {
+	*deployment
+	rig.Client
+	used map[string]bool
+}
+
+func startTour(t *testing.T, profile string) tour {
+	t.Helper()
+	d := deploySession(t, profile)
+	w := tour{d, d.as(0), map[string]bool{}}
+	offered := slices.Concat(
+		offers(w.Client, "tools/list", "tools.#.name"), offers(w.Client, "prompts/list", "prompts.#.name"),
+		offers(w.Client, "resources/list", "resources.#.uri"), offers(w.Client, "resources/templates/list", "resourceTemplates.#.uriTemplate"))
+	t.Cleanup(func() {
+		if unused := slices.DeleteFunc(offered, func(name string) bool { return w.used[name] }); len(unused) > 0 && !t.Failed() {
+			t.Errorf("the tour never used %v", unused)
+		}
+	})
+	return w
+}
+
+func deploySession(t *testing.T, profile string) *deployment {
+	t.Helper()
+	return deploy(t, "profile "+profile+"\noauth server {\nlogin session\n}")
+}
+
+// offers returns the sorted strings at a path in a list's result.
+func offers(c rig.Client, method, path string) (names []string) {
+	for _, name := range c.RPC(method, "{}").Get("result." + path).Array() {
+		names = append(names, name.Str)
+	}
+	slices.Sort(names)
+	return names
+}
+
+// offersTools checks that a client is shown exactly these tools, given as words.
+func offersTools(c rig.Client, want string) {
+	c.T.Helper()
+	sorted := slices.Sorted(strings.FieldsSeq(want))
+	rig.Equal(c.T, "tools", strings.Join(offers(c, "tools/list", "tools.#.name"), " "), strings.Join(sorted, " "))
+}
+
+// Call is the client's, and counts the tool as used.
+func (w tour) Call(tool, arguments string, values ...any) gjson.Result {
+	w.T.Helper()
+	w.used[tool] = true
+	return w.Client.Call(tool, arguments, values...)
+}
+
+// refuses checks that a call fails with a message that holds want.
+func (w tour) refuses(want, tool, arguments string, values ...any) {
+	w.T.Helper()
+	rig.Contains(w.T, w.Fail(tool, arguments, values...), want)
+}
+
+func (w tour) result(method, params string) gjson.Result {
+	w.T.Helper()
+	reply := w.RPC(method, params)
+	if !reply.Get("result").Exists() {
+		w.T.Fatalf("%s %s: %s", method, params, reply)
+	}
+	return reply.Get("result")
+}
+
+// prompt returns a prompt's own text, and the resources that it embeds.
+func (w tour) prompt(name, arguments string, values ...any) (text string, embedded gjson.Result) {
+	w.T.Helper()
+	w.used[name] = true
+	messages := w.result("prompts/get", fmt.Sprintf(`{"name":%q,"arguments":%s}`, name, fmt.Sprintf(arguments, values...))).Get("messages")
+	return messages.Get("#.content.text|0").Str, messages.Get("#.content.resource")
+}
+
+// resource reads a resource, or a template with this id.
+func (w tour) resource(uri, id string) string {
+	w.T.Helper()
+	w.used[uri] = true
+	return w.result("resources/read", fmt.Sprintf(`{"uri":%q}`, strings.Replace(uri, "{id}", id, 1))).Get("contents.0.text").Str
+}
+
+// complete returns the completions of a prompt's argument.
+func (w tour) complete(prompt, argument, typed string) gjson.Result {
+	w.T.Helper()
+	const params = `{"ref":{"type":"ref/prompt","name":%q},"argument":{"name":%q,"value":%q}}`
+	return w.result("completion/complete", fmt.Sprintf(params, prompt, argument, typed)).Get("completion.values")
+}
+
+// stored is what the sample itself holds at a path below its REST base.
+func (w tour) stored(path string) gjson.Result {
+	w.T.Helper()
+	return gjson.Parse(w.rest(0, http.MethodGet, path, "").Body)
+}
+
+// has checks the JSON at a gjson path, against want as formatted by Sprintf.
+func (w tour) has(value gjson.Result, path, want string, values ...any) {
+	w.T.Helper()
+	rig.Equal(w.T, path, value.Get(path).Raw, fmt.Sprintf(want, values...))
+}
+
+// downloads checks that a tool's link gives a PDF as an attachment.
+func (w tour) downloads(link gjson.Result, filename string, headers ...string) {
+	w.T.Helper()
+	file := rig.Do(w.T, http.MethodGet, link.Get("url").Str, "", headers...)
+	rig.Contains(w.T, file.Header.Get("Content-Disposition"), "attachment", filename)
+	rig.Equal(w.T, "the file is a PDF", strings.HasPrefix(file.Body, "%PDF-"), true)
+}
+
+// visitor is the first user in a browser without scripts, which stays on the site.
+type visitor struct {
+	*deployment
+	browser *http.Client
+}
+
+func (d *deployment) visitor() visitor {
+	jar, _ := cookiejar.New(nil) // It never fails.
+	return visitor{d, &http.Client{Jar: jar, CheckRedirect: func(next *http.Request, _ []*http.Request) error {
+		if !strings.HasPrefix(next.URL.String(), d.Origin+"/") {
+			return http.ErrUseLastResponse
+		}
+		return nil
+	}}}
+}
+
+func (v visitor) land(response *http.Response, err error) rig.Reply {
+	v.t.Helper()
+	if err != nil {
+		v.t.Fatal(err)
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	if err != nil || response.StatusCode >= http.StatusBadRequest {
+		v.t.Fatalf("%s: %s, %v\n%s", response.Request.URL.Path, response.Status, err, body)
+	}
+	return rig.Reply{Status: response.StatusCode, Header: response.Header, Body: string(body)}
+}
+
+// open goes to a page, and signs in to the sample if it asks.
+func (v visitor) open(address string) rig.Reply {
+	v.t.Helper()
+	page := v.land(v.browser.Get(address)) //nolint:bodyclose // land closes it
+	if user := v.Product.Users[0]; strings.Contains(page.Body, `action="/login"`) {
+		return v.submit(page, "/login", url.Values{"email": {user.Email}, "password": {user.Password}})
+	}
+	return page
+}
+
+var presetInput = regexp.MustCompile(`<input type="(?:hidden" name="(\w+)" value="([^"]*)"|checkbox" name="(\w+)" value="([^"]*)" checked)`)
+
+// submit sends the page's form whose action ends so, with its hidden and ticked inputs and these values.
+func (v visitor) submit(page rig.Reply, action string, values url.Values) rig.Reply {
+	v.t.Helper()
+	form := regexp.MustCompile(`(?s)action="([^"]*` + regexp.QuoteMeta(action) + `)"(.*?)</form>`).FindStringSubmatch(page.Body)
+	if form == nil {
+		v.t.Fatalf("no form for %s in %s", action, page)
+	}
+	for _, input := range presetInput.FindAllStringSubmatch(form[2], -1) {
+		values.Add(input[1]+input[3], html.UnescapeString(input[2]+input[4]))
+	}
+	return v.land(v.browser.PostForm(v.Origin+form[1], values)) //nolint:bodyclose // land closes it
+}
+
+// connect signs a new assistant in, asking for a scope. The user allows what
+// starts ticked, and ticks these besides.
+func (v visitor) connect(scope string, ticks ...string) rig.Client {
+	v.t.Helper()
+	const callback = "http://127.0.0.1/callback"
+	verifier := rand.Text() + rand.Text()
+	challenge := sha256.Sum256([]byte(verifier))
+	registered := rig.Do(v.t, http.MethodPost, v.URL+"/oauth/register",
+		`{"client_name":"Tour","token_endpoint_auth_method":"none","redirect_uris":["`+callback+`"]}`)
+	params := url.Values{"client_id": {registered.Get("client_id").Str}, "redirect_uri": {callback}}
+	consent := v.open(fmt.Sprintf("%s/oauth/authorize?%s&response_type=code&scope=%s&code_challenge_method=S256&code_challenge=%s",
+		v.URL, params.Encode(), url.QueryEscape(scope), base64.RawURLEncoding.EncodeToString(challenge[:])))
+	back, err := url.Parse(v.submit(consent, "/oauth/consent", url.Values{"decision": {"allow"}, "scope": ticks}).Header.Get("Location"))
+	if err != nil {
+		v.t.Fatal(err)
+	}
+	params.Set("grant_type", "authorization_code")
+	params.Set("code", back.Query().Get("code"))
+	params.Set("code_verifier", verifier)
+	token := v.land(v.browser.PostForm(v.URL+"/oauth/token", params)) //nolint:bodyclose // land closes it
+	return rig.Client{T: v.t, URL: v.URL, Bearer: token.Get("access_token").Str}
+}
+
+// lacksScope checks that a tool is refused for want of a scope.
+func lacksScope(c rig.Client, scope, tool string) {
+	c.T.Helper()
+	reply := c.Try(tool, "{}")
+	rig.Equal(c.T, tool+" status", reply.Status, http.StatusForbidden)
+	rig.Contains(c.T, reply.Header.Get("WWW-Authenticate"), "insufficient_scope", scope)
+}
