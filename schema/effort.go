@@ -43,8 +43,8 @@ func (r *rehearsal) apply(sub *jsonschema.Schema, value any) {
 		return
 	}
 	r.steps--
-	for _, next := range inPlace(sub) {
-		if next != sub.Then && next != sub.Else {
+	for _, list := range [][]*jsonschema.Schema{{refOf(sub), sub.Not, sub.If}, sub.AllOf, dependents(sub)} {
+		for _, next := range list {
 			r.apply(next, value)
 		}
 	}
@@ -86,9 +86,10 @@ func (r *rehearsal) members(sub *jsonschema.Schema, members map[string]any) {
 		if r.spent() {
 			return
 		}
-		for _, next := range append(memberSchemas(sub, name), sub.UnevaluatedProperties) {
+		for _, next := range memberSchemas(sub, name) {
 			r.apply(next, member)
 		}
+		r.apply(sub.UnevaluatedProperties, member)
 	}
 }
 

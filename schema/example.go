@@ -16,7 +16,7 @@ const maxExampleSize = 256
 // ids. If the node itself is an array, it shows one item. It is null where no
 // value can be found.
 func (n Node) Example(idKey string) json.RawMessage {
-	e := exampler{idKey: idKey, showItem: true}
+	e := exampler{idKey: idKey, showItem: true, steps: new(maxSteps)}
 	return json.RawMessage(cmp.Or(e.value(n.at(), n.item, 0), "null"))
 }
 
@@ -25,11 +25,12 @@ type exampler struct {
 	idKey    string
 	showItem bool
 	path     []*shape
+	steps    *int // those left
 }
 
 // value returns a shape's nth example. They differ where they can, for uniqueItems.
 func (e exampler) value(sh *shape, item bool, nth int) string {
-	if slices.Contains(e.path, sh) {
+	if *e.steps--; *e.steps < 0 || slices.Contains(e.path, sh) {
 		return ""
 	}
 	e.path = append(slices.Clip(e.path), sh)

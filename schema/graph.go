@@ -118,6 +118,9 @@ func refOf(sub *jsonschema.Schema) *jsonschema.Schema {
 
 // dependents returns the subschemas that apply when some member is present.
 func dependents(sub *jsonschema.Schema) []*jsonschema.Schema {
+	if len(sub.DependentSchemas)+len(sub.Dependencies) == 0 {
+		return nil
+	}
 	list := byName(sub.DependentSchemas)
 	for _, dependency := range byName(sub.Dependencies) {
 		list = append(list, asSchema(dependency))

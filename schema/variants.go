@@ -35,7 +35,6 @@ func (v viewer) union(node *object, sh *shape, item bool, depth int) {
 	}
 
 	v.members(node, sh, shared, item, first)
-	v.path = v.path[:len(v.path)-1] // a branch is not nested in its union
 	var options []string
 	for i, branch := range branches {
 		var option object
@@ -44,7 +43,7 @@ func (v viewer) union(node *object, sh *shape, item bool, depth int) {
 		}
 		if len(shared) > 0 && branch.types.has(typeObject) && len(branch.unions) == 0 {
 			inner := v
-			inner.path = append(slices.Clip(v.path), sh, branch)
+			inner.path = append(slices.Clip(v.path), branch)
 			own := slices.DeleteFunc(slices.Clone(branch.names), func(name string) bool {
 				return slices.Contains(shared, name) && branch.requires(name) == sh.requires(name)
 			})
@@ -55,7 +54,7 @@ func (v viewer) union(node *object, sh *shape, item bool, depth int) {
 				return inner.member(branch, name, item, depth)
 			})
 		} else {
-			option = append(option, slices.DeleteFunc(v.node(branch, item, depth), func(member string) bool {
+			option = append(option, slices.DeleteFunc(v.render(branch, item, depth, false), func(member string) bool {
 				return strings.HasPrefix(member, `"type":`) && slices.Contains(*node, member) // said once already
 			})...)
 		}

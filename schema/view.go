@@ -14,6 +14,10 @@ const (
 	// minView is what a view may take however large its example is.
 	minView = 1500
 
+	// maxSteps is how many subschemas one view or example may visit. Unions
+	// within unions multiply.
+	maxSteps = 3000
+
 	idNote = "Assigned by the server: leave it out of a new item."
 )
 
@@ -24,8 +28,12 @@ const (
 func (n Node) View(idKey string) json.RawMessage {
 	size := max(maxView-len(n.Example(idKey)), minView)
 	render := func(v viewer, depth int) string {
-		v.idKey = idKey
-		return v.node(n.at(), n.item, depth).String()
+		v.idKey, v.steps = idKey, new(maxSteps)
+		text := v.node(n.at(), n.item, depth).String()
+		if *v.steps < 0 && !v.bare {
+			return strings.Repeat(" ", 2*size) // unfinished, so too large
+		}
+		return text
 	}
 	for _, v := range []viewer{{prose: math.MaxInt, described: 1}, {prose: 100, described: 1}, {}} {
 		text, depth := deepest(size, func(depth int) string { return render(v, depth) })
@@ -50,12 +58,16 @@ type viewer struct {
 	described int  // how many levels of members keep their descriptions
 	bare      bool // no bounds, defaults or lists of cut members
 	path      []*shape
+	steps     *int // those left
 }
 
 func (v viewer) node(sh *shape, item bool, depth int) object {
-	looped := sh.repeats(v.path)
-	if looped {
-		depth = 0
+	return v.render(sh, item, depth, sh.repeats(v.path))
+}
+
+func (v viewer) render(sh *shape, item bool, depth int, looped bool) object {
+	if *v.steps--; *v.steps < 0 {
+		return nil
 	}
 	v.path = append(slices.Clip(v.path), sh)
 
@@ -180,7 +192,7 @@ func (v viewer) member(sh *shape, name string, item bool, depth int) object {
 }
 
 func typeOnly(sh *shape) object {
-	return viewer{bare: true, described: -1}.node(sh, false, 0)
+	return viewer{bare: true, described: -1, steps: new(maxListed)}.node(sh, false, 0)
 }
 
 // maps adds the members whose names are free.

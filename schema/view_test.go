@@ -46,6 +46,14 @@ func TestViewsOfReactiveResumeKeepWhatMatters(t *testing.T) {
 	}
 }
 
+func TestViewsOfMultiplyingUnionsEnd(t *testing.T) {
+	choice := `{"anyOf":[{"items":{"$ref":"#"}},{"prefixItems":[{"$ref":"#"}]},{"minItems":2}]}`
+	n := compile(t, `{"type":"array","allOf":[`+strings.Repeat(choice+",", 9)+choice+`]}`).Root()
+	if view := n.View("id"); len(view) > 2*maxView || gjson.GetBytes(view, "type").Str != "array" {
+		t.Error(string(view))
+	}
+}
+
 func TestViewsOfAHugeObjectStaySmall(t *testing.T) {
 	n := compile(t, many(2000, `{"type":"string"}`)).Root()
 	if view, outline := n.View("id"), n.Outline("id"); len(view) > maxView || len(outline) > maxOutline || !strings.Contains(string(view), "field0") {
