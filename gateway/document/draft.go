@@ -72,8 +72,8 @@ func (j *job) draft(base seen.Fetched, preview bool) *draft {
 		expected = bareTag(expected)
 	}
 	d.race = j.options.Memory.Race(j.key, j.arrived, base, expected, j.rules.IDKey)
-	if raw.Deeper(base.Body, patch.MaxDepth) {
-		d.problems = []Problem{{Message: fmt.Sprintf("This %s nests more than %d deep, so it cannot be edited here.", j.options.Name, patch.MaxDepth)}}
+	if raw.Deeper(base.Body, raw.MaxDepth) {
+		d.problems = []Problem{{Message: fmt.Sprintf("This %s nests more than %d deep, so it cannot be edited here.", j.options.Name, raw.MaxDepth)}}
 		return d
 	}
 	if j.ExpectedVersion != "" && expected != base.Version {

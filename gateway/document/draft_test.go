@@ -3,6 +3,7 @@ package document
 import (
 	"encoding/json"
 	"errors"
+	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -87,6 +88,10 @@ func TestErrorsSayWhatWouldWork(t *testing.T) {
 	if refusal, _ := errors.AsType[*Refusal](err); len(refusal.Problems) != 3 {
 		t.Errorf("what follows from a failed operation is reported too: %v", err)
 	}
+}
+
+func TestAPatchOfVeryManyValuesIsRefused(t *testing.T) {
+	plain(t).refused(`replace /tags [`+strings.Repeat(`"x",`, 60_000)+`"x"]`, "past a limit")
 }
 
 func TestParts(t *testing.T) {

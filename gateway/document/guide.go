@@ -12,7 +12,11 @@ import (
 )
 
 // GuideNames are the names of a profile's tools for one kind of document. One that is absent is "".
-type GuideNames struct{ Read, Patch, Preview, Schema string }
+type GuideNames struct {
+	Read, Patch, Preview, Schema string
+	// Parts gives the Name and Root of each list of operations, if the patch tool has several.
+	Parts []Part
+}
 
 // Guide returns the editing guide, in Markdown. Its examples come from the schema.
 func (t *Type) Guide(names GuideNames) string {
@@ -27,6 +31,9 @@ func (t *Type) Guide(names GuideNames) string {
 	say(names.Read != "", "- Read first, with `%s`. Paths are JSON Pointers that start inside the result's `data`, without `/data`.", names.Read)
 	say(names.Schema != "", "- Before you add an item, ask `%s` for its fields, with a path that ends in `/-`.", names.Schema)
 	say(names.Patch != "", "- Send one JSON Patch (RFC 6902) with all your changes to `%s`. All of it lands, or none.", names.Patch)
+	for _, part := range names.Parts {
+		say(true, "- Paths in `%s` start inside `%s`, and leave that out.", part.Name, part.Root)
+	}
 	say(names.Preview != "", "- `%s` checks a patch and saves nothing.", names.Preview)
 	say(true, "- Name an item by `@` and its `%s` in place of an index: that stays right when items move. `/-` appends. An index counts the array as earlier operations left it.", t.rules.IDKey)
 	say(true, "- Leave out the `%s` of new items. The result gives those that were assigned. A replaced item keeps its own.", t.rules.IDKey)
@@ -35,9 +42,14 @@ func (t *Type) Guide(names GuideNames) string {
 	say(true, "- If a result has `stored`, the product kept something other than you sent. Tell the user.")
 	say(len(spec.HTML) > 0, "- These fields hold HTML, without scripts, event handlers or `javascript:` links: `%s`.", strings.Join(spec.HTML, "`, `"))
 	say(spec.Guide != "", "\n%s", strings.TrimSpace(spec.Guide))
-	for i, e := range t.examples() {
-		say(i == 0, "\n## Examples")
-		say(true, "\n%s:\n```json\n%s\n```", e.title, raw.List(e.operations))
+	root, heading := t.rules.Root, "Examples"
+	if len(names.Parts) > 0 {
+		root, _ = t.nodeAt(names.Parts[0].Root) // Without a schema there are no examples.
+		heading += " for `" + names.Parts[0].Name + "`"
+	}
+	for i, e := range t.examples(root) {
+		say(i == 0, "\n## %s", heading)
+		say(true, "\n%s:\n```json\n[%s]\n```", e.title, e.operation)
 	}
 	return guide.String()
 }
@@ -45,26 +57,25 @@ func (t *Type) Guide(names GuideNames) string {
 // exampleID stands for an item's id in the guide.
 const exampleID = "ITEM_ID"
 
-type example struct {
-	title      string
-	operations []string
-}
+type example struct{ title, operation string }
 
 // examples edits the first text field, and the first array whose items have ids and text.
-func (t *Type) examples() []example {
-	op := func(kind string, path schema.Pointer, extra raw.Member) []string {
-		return []string{raw.Object(text("op", kind), text("path", path.String()), extra)}
+func (t *Type) examples(root schema.Node) []example {
+	op := func(kind string, path schema.Pointer, extra raw.Member) string {
+		return raw.Object(text("op", kind), text("path", path.String()), extra)
 	}
 	var examples []example
-	if path := find(t.rules.Root, t.isPlainText); path != nil {
+	if path := find(root, t.isPlainText); path != nil {
 		examples = append(examples, example{"Change a field", op(patch.Replace, path, member("value", exampleText))})
 	}
 	var item schema.Node
 	var inItem schema.Pointer
-	list := find(t.rules.Root, func(node schema.Node, _ string) bool {
+	list := find(root, func(node schema.Node, _ string) bool {
 		item = node.Child("-", json.RawMessage("[]"))
 		inItem = find(item, t.isPlainText)
-		return slices.Contains(node.Types(), "array") && slices.Contains(item.Properties(), t.rules.IDKey) && inItem != nil
+		// Items of several kinds make a poor first example.
+		return slices.Contains(node.Types(), "array") && slices.Contains(item.Properties(), t.rules.IDKey) && inItem != nil &&
+			item.Resolve(item.Example(t.rules.IDKey)) == item
 	})
 	if list == nil {
 		return examples

@@ -30,7 +30,7 @@ var stories = map[string][]string{
 	"an id and then an index":         {"read", `outside move /skills/0 /skills/2; move /skills/1 /skills/0`, `no remove /skills/@a; remove /skills/1`},
 	"outer items count too":           {"read", `outside copy /skills/0 /skills/0; replace /skills/0/id "z"`, `no remove /skills/0/uses/@u`},
 	"values identify id-less items":   {"read", `outside move /tags/2 /tags/0`, `no remove /tags/2`, `no remove /tags/2`, `ok remove /tags/0`, `is tags ["x","y"]`},
-	"an id-less item was edited":      {"read", `outside replace /tags/1 "Y"`, `ok remove /tags/2`, `no replace /tags/1 "w"`, `ok replace /tags/1 "w"`},
+	"an id-less item was edited":      {"read", `outside replace /tags/1 "Y"`, `ok replace /tags/2 "v"`, `no replace /tags/1 "w"`, `ok replace /tags/1 "w"`},
 	"own edits of an id-less item":    {"read", `outside replace /name "G"`, `ok replace /pages/0/main "1"; replace /pages/0/side "2"`, `ok replace /pages/0/main "3"`, `ok remove /pages/0`},
 	"part of an id-less item":         {"read", `outside replace /pages/0/side "S"`, "read /pages/0/main", `ok replace /pages/0/main "1"`, `no replace /pages/0/side "2"`},
 	"a partial read is partial":       {"read", `outside replace /name "G"; move /skills/2 /skills/0`, "read /headline /skills/@c", `no replace /name "H"`, `no remove /skills/2`},

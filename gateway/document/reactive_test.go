@@ -135,10 +135,16 @@ func TestSchemaViewPaths(t *testing.T) {
 }
 
 func TestEveryExampleOfTheGuideApplies(t *testing.T) {
-	for name, setUp := range map[string]func(*testing.T) *world{"small": plain, "reactive-resume": func(t *testing.T) *world { return reactive(t) }} {
+	large := func(t *testing.T) *world { return reactive(t) }
+	for name, setUp := range map[string]func(*testing.T) *world{"small": plain, "reactive-resume": large, "parts": large} {
 		t.Run(name, func(t *testing.T) {
 			w := setUp(t)
-			guide := w.kind.Guide(GuideNames{Read: "get_resume", Patch: "patch_resume"})
+			names, part := GuideNames{Read: "get_resume", Patch: "patch_resume"}, Part{}
+			if name == "parts" {
+				part = Part{Name: "sectionOps", Root: schema.Pointer{"sections"}}
+				names.Parts = []Part{part}
+			}
+			guide := w.kind.Guide(names)
 			t.Log(guide)
 			examples := regexp.MustCompile("```json\n(.*)\n```").FindAllStringSubmatch(guide, -1)
 			if w.contains(guide, "`get_resume`", "/summary"); len(examples) != 5 || strings.Contains(guide, "`` ") {
@@ -146,7 +152,8 @@ func TestEveryExampleOfTheGuideApplies(t *testing.T) {
 			}
 			id := ""
 			for _, example := range examples {
-				result, err := w.try(Patch{Parts: []Part{{Operations: json.RawMessage(strings.ReplaceAll(example[1], exampleID, id))}}})
+				part.Operations = json.RawMessage(strings.ReplaceAll(example[1], exampleID, id))
+				result, err := w.try(Patch{Parts: []Part{part}})
 				if err != nil || result.Get("changes.#").Int() != 1 || result.Get("stored").Exists() {
 					t.Fatalf("%s: %s, %v", example[1], result, err)
 				}

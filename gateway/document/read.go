@@ -80,9 +80,6 @@ func (h *handle) parts(fetched seen.Fetched, paths []string) (json.RawMessage, e
 	if len(faults) > 0 {
 		return nil, errors.New(strings.Join(faults, "\n"))
 	}
-	if raw.Deeper(fetched.Body, patch.MaxDepth) {
-		places = nil // It cannot be edited, so what was seen of it does not matter.
-	}
 	h.options.Memory.SawParts(h.key, fetched, places, h.rules.IDKey)
 	return raw.AppendObject(nil, text("id", h.id), text("version", fetched.Version), member("parts", raw.Object(parts...))), nil
 }

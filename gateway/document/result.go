@@ -3,6 +3,7 @@ package document
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/resumegate/resumegate/gateway/document/patch"
 	"github.com/resumegate/resumegate/gateway/document/raw"
@@ -91,58 +92,76 @@ func (d *draft) unwritten(caller context.Context) (Outcome, error) {
 	return d.outcome(landing{Fetched: d.base}, d.result, report), nil
 }
 
-// written answers a patch that landed, and says where the upstream stored something else.
+// written answers a patch that landed.
 func (d *draft) written(caller context.Context, stored landing) Outcome {
-	body, note := d.result, "It was saved, but could not be read back. Read it to get its version."
-	var filled []raw.Member
-	var altered []string
-	var told []schema.Pointer
-	toldAll := true
+	body, c := d.result, comparison{note: "It was saved, but could not be read back. Read it to get its version."}
 	if stored.Snapshot != nil {
-		body, note = stored.Body, ""
-		for _, diff := range raw.Diff(d.result, body, d.rules.IDKey) {
-			if slices.Equal(slices.Concat(d.body, diff.Path), d.version) {
-				continue
-			}
-			if len(filled)+len(altered) == maxStored {
-				toldAll, note = false, " There are more differences than these: read it again."
-				break
-			}
-			place, value := patch.Locate(body, diff.Path, d.rules.IDKey), d.quoted("value", diff.New)
-			if value.Value != diff.New || diff.Reordered {
-				toldAll = false
-			} else {
-				told = append(told, diff.Path)
-			}
-			if path := place.Plain().String(); diff.Old == "" && !place.Last().InList() && !stored.reread {
-				filled = append(filled, member(path, value.Value))
-			} else if diff.New == "" {
-				altered = append(altered, raw.Object(member("path", raw.Quote(path)), d.quoted("sent", diff.Old), member("dropped", "true")))
-			} else {
-				altered = append(altered, raw.Object(member("path", raw.Quote(path)), d.quoted("sent", diff.Old), value))
-			}
-		}
+		body, c = stored.Body, d.compare(stored)
 	}
-	report := d.report(body, filled)
-	if len(altered) > 0 {
-		report = append(report, member("stored", raw.List(altered)))
-		if note = "The product did not store all of it as sent: see stored." + note; stored.reread {
-			note += " Some of that may be a later edit by someone else."
-		}
+	report := d.report(body, c.filled)
+	if len(c.altered) > 0 {
+		report = append(report, member("stored", raw.List(c.altered)))
+		// A reply that leaves out what it did store must not be the base of the next write.
+		stored.Asked = 0
 	}
-
-	if caller.Err() != nil {
+	if d.Whole {
+		c.told = []schema.Pointer{{}}
+	}
+	if caller.Err() == nil {
+		d.race.Written(d.result, stored.Fetched, c.told, !c.untold)
+	} else {
 		// Nobody sees this answer, so a retry must be judged by what was seen before.
 		d.options.Memory.Keep(d.key, stored.Fetched)
-	} else {
-		if d.Whole {
-			told = []schema.Pointer{{}}
-		}
-		d.race.Written(d.result, stored.Fetched, told, toldAll)
 	}
-	outcome := d.outcome(stored, body, append(report, text("note", note)))
+	outcome := d.outcome(stored, body, append(report, text("note", c.note)))
 	outcome.Wrote = true
 	return outcome
+}
+
+// comparison is how the stored document differs from the one that was written.
+type comparison struct {
+	// filled are the members that the upstream added, and altered all else.
+	filled  []raw.Member
+	altered []string
+	note    string
+	// told are the paths whose stored value is given in full. untold means that some other's is not.
+	told   []schema.Pointer
+	untold bool
+}
+
+func (d *draft) compare(stored landing) (c comparison) {
+	diffs := slices.DeleteFunc(raw.Diff(d.result, stored.Body, d.rules.IDKey), func(diff raw.Difference) bool {
+		return d.version != nil && slices.Equal(slices.Concat(d.body, diff.Path), d.version)
+	})
+	// Losses come first, so that the limit cuts off only additions.
+	slices.SortStableFunc(diffs, func(a, b raw.Difference) int { return min(len(b.Old), 1) - min(len(a.Old), 1) })
+	for _, diff := range diffs[:min(len(diffs), maxStored)] {
+		place, value := patch.Locate(stored.Body, diff.Path, d.rules.IDKey), d.quoted("value", diff.New)
+		if value.Value == diff.New && !diff.Reordered {
+			c.told = append(c.told, diff.Path)
+		}
+		path := place.Plain().String()
+		if diff.Old == "" && !place.Last().InList() && !stored.reread {
+			c.filled = append(c.filled, member(path, value.Value))
+			continue
+		}
+		if diff.New == "" {
+			value = member("dropped", "true")
+		}
+		c.altered = append(c.altered, raw.Object(member("path", raw.Quote(path)), d.quoted("sent", diff.Old), value))
+	}
+	c.untold = len(c.told) < len(diffs)
+	var notes []string
+	if len(c.altered) > 0 && stored.reread {
+		notes = append(notes, "It now differs from what was sent: see stored. The product changed it, or someone edited it since.")
+	} else if len(c.altered) > 0 {
+		notes = append(notes, "The product did not store all of it as sent: see stored.")
+	}
+	if len(diffs) > maxStored {
+		notes = append(notes, "There are more differences than these: read it again.")
+	}
+	c.note = strings.Join(notes, " ")
+	return c
 }
 
 // report lists the changes, and the ids and defaults that body has from the gateway.

@@ -3,8 +3,6 @@ package document
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"slices"
 	"strings"
@@ -56,7 +54,7 @@ func (t *Type) parse(reply *upstream.Reply) (*seen.Snapshot, error) {
 		s.Version = strings.Clone(raw.Text(s.Guard))
 	}
 	if s.Version == "" {
-		s.Version, s.Guard = digest(s.Body), ""
+		s.Version, s.Guard = raw.Digest(s.Body), ""
 	}
 	return s, nil
 }
@@ -89,13 +87,3 @@ func (t *Type) find(s *seen.Snapshot, path schema.Pointer) string {
 
 // bareTag is an entity tag without its weakness and quotes (RFC 9110, section 8.8.3).
 func bareTag(tag string) string { return strings.Trim(strings.TrimPrefix(tag, "W/"), `"`) }
-
-// digest stands for a version. It does not depend on the order of keys, except
-// in a document that is too deep to edit.
-func digest(body string) string {
-	if raw.Deeper(body, patch.MaxDepth) {
-		sum := sha256.Sum256([]byte(body))
-		return hex.EncodeToString(sum[:10])
-	}
-	return raw.Digest(body)
-}

@@ -16,8 +16,6 @@ const (
 	MaxOperations = 500
 	// MaxBytes bounds a patch, and a document that a patch enlarges.
 	MaxBytes = 4 << 20
-	// MaxDepth bounds the nesting of a document.
-	MaxDepth = 64
 	// MaxPath bounds the text of a path.
 	MaxPath = 1024
 	// maxCopied bounds the bytes that a patch's copy operations make.
@@ -30,7 +28,7 @@ var (
 	// ErrLimit marks the error of a patch that is past one of its limits.
 	ErrLimit = errors.New("The patch is past a limit")
 
-	errTooDeep = fmt.Errorf("%w: values nest at most %d deep.", ErrLimit, MaxDepth)
+	errTooDeep = fmt.Errorf("%w: values nest at most %d deep.", ErrLimit, raw.MaxDepth)
 )
 
 // Edit is an add, a remove or a replace at a place. Every operation but test
@@ -163,7 +161,7 @@ func (e Edit) Apply() (string, error) {
 		return place.Document, nil
 	case e.Op == Remove && len(place.Path) == 0:
 		return "", errors.New("The whole document cannot be removed.")
-	case raw.Deeper(e.Value, MaxDepth-len(place.Path)):
+	case raw.Deeper(e.Value, raw.MaxDepth-len(place.Path)):
 		return "", errTooDeep
 	case len(e.Value) > len(e.Old()) && len(place.Document)+len(e.Value)-len(e.Old()) > MaxBytes:
 		return "", fmt.Errorf("%w: it makes the document larger than %d MiB.", ErrLimit, MaxBytes>>20)

@@ -61,7 +61,7 @@ func Parse(text string) (Operation, error) {
 	if !raw.IsObject(text) {
 		return Operation{}, errors.New(`An operation is an object with "op" and "path".`)
 	}
-	if raw.Deeper(text, MaxDepth) {
+	if raw.Deeper(text, raw.MaxDepth) {
 		return Operation{}, errTooDeep
 	}
 	if name, found := repeatedName(text); found {

@@ -9,6 +9,9 @@ import (
 	"strings"
 )
 
+// MaxDepth bounds the nesting that is worked on, since each level is one more pass over the text.
+const MaxDepth = 64
+
 // Equal compares as RFC 6902, section 4.6 says: numbers by value, strings by
 // content, and objects whatever the order of their members.
 func Equal(a, b string) bool {
@@ -18,30 +21,32 @@ func Equal(a, b string) bool {
 	if a == "" || b == "" || a[0] != b[0] && (!IsNumber(a) || !IsNumber(b)) {
 		return false
 	}
-	return string(canonical(nil, a)) == string(canonical(nil, b))
+	return string(canonical(nil, a, MaxDepth)) == string(canonical(nil, b, MaxDepth))
 }
 
 // Digest returns a short hash that equal values share.
 func Digest(value string) string {
-	sum := sha256.Sum256(canonical(make([]byte, 0, len(value)+len(value)/4), value))
+	sum := sha256.Sum256(canonical(make([]byte, 0, len(value)+len(value)/4), value, MaxDepth))
 	return hex.EncodeToString(sum[:10])
 }
 
 // canonical appends a form that exactly the equal values share. It is not JSON.
-func canonical(out []byte, value string) []byte {
+// Below so many levels, values are equal only if their text is.
+func canonical(out []byte, value string, levels int) []byte {
 	switch {
+	case levels < 0:
 	case IsObject(value):
 		members := Members(value)
 		slices.SortStableFunc(members, func(a, b Member) int { return cmp.Compare(a.Name, b.Name) })
 		out = append(out, '{')
 		for _, member := range members {
-			out = canonical(counted(out, member.Name), member.Value)
+			out = canonical(counted(out, member.Name), member.Value, levels-1)
 		}
 		return append(out, '}')
 	case IsList(value):
 		out = append(out, '[')
 		for _, item := range Children(value) {
-			out = canonical(out, item)
+			out = canonical(out, item, levels-1)
 		}
 		return append(out, ']')
 	case IsText(value):

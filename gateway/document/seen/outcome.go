@@ -1,6 +1,7 @@
 package seen
 
 import (
+	"math"
 	"slices"
 
 	"github.com/resumegate/resumegate/gateway/document/patch"
@@ -46,7 +47,7 @@ func (r *Race) Unwritten() {
 				record.view = r.learn(record.view, place.Steps, func(list view) view { return r.listed(record, list, place, shown) })
 			case raw.IsList(shown.value) && shown.value == place.Value():
 				// Its indices have two readings now, as those of a listed array have.
-				r.listed(record, r.at(record.view, place.Steps), place, sighting{path: shown.path, to: len(shown.value)})
+				r.listed(record, r.at(record.view, place.Steps), place, sighting{path: shown.path, to: math.MaxInt})
 				fallthrough
 			case shown.value == place.Value():
 				record.view = r.see(record.view, place)
@@ -85,7 +86,7 @@ func (r *Race) listed(record *Record, list view, place patch.Place, shown sighti
 func (r *Race) Written(result string, stored Fetched, told []schema.Pointer, toldAll bool) {
 	r.memory.update(r.key, func(record *Record) {
 		record.ownDoubts()
-		if record.shifted(r.viewer, record.view, nil, r.base.Body, result) {
+		if record.shifted(r.viewer, nil, record.view, r.latest, r.base.Body, result) {
 			record.epoch = r.memory.Tick()
 		}
 		if record.view.value != r.latest.value {

@@ -134,8 +134,9 @@ func (r *Race) checkIndex(list view, edit patch.Edit, depth int) *Conflict {
 	if read == now && (first == "" || first == now || slices.Contains(r.record.meant, intent(edit, depth, now))) {
 		return nil
 	}
-	if first != now {
-		read = cmp.Or(first, read)
+	meant := cmp.Or(first, read)
+	if meant != now {
+		read = meant
 	}
 	if read == "" {
 		if r.pinned && !list.known {
@@ -143,7 +144,7 @@ func (r *Race) checkIndex(list view, edit patch.Edit, depth int) *Conflict {
 		}
 		return &Conflict{Cause: Unseen, Place: place}
 	}
-	r.meant = append(r.meant, intent(edit, depth, read))
+	r.meant = append(r.meant, intent(edit, depth, meant))
 	return &Conflict{Cause: Moved, Place: place, Meant: slices.Index(raw.Identities(step.Items), read)}
 }
 

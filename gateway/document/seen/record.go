@@ -136,43 +136,45 @@ func (r *Record) ownDoubts() {
 }
 
 // shifted notes the doubts that the caller's own write raises, and reports
-// whether any index now names another item. v is the view from before it.
-func (r *Record) shifted(w viewer, v view, path schema.Pointer, before, after string) (changed bool) {
+// whether any index now names another item. was and now are the caller's views
+// of the values before and after it.
+func (r *Record) shifted(w viewer, path schema.Pointer, was, now view, before, after string) (changed bool) {
 	if !raw.Alike(before, after) {
 		return false
 	}
 	var pairs []raw.Pair
-	if raw.IsObject(before) {
-		pairs = raw.PairMembers(before, after)
-	} else {
+	inList := raw.IsList(before)
+	if inList {
 		old, updated := raw.Items(before, string(w)), raw.Items(after, string(w))
 		pairs = raw.PairItems(old, updated)
-		changed = r.shiftedList(path.String(), w.positions(v), raw.Identities(old), raw.Identities(updated))
+		from, to := raw.Identities(old), raw.Identities(updated)
+		if changed = !slices.Equal(from, to[:min(len(from), len(to))]); changed {
+			r.shiftedList(path.String(), w.positions(was), w.positions(now), from, to)
+		}
+	} else {
+		pairs = raw.PairMembers(before, after)
 	}
-	for _, pair := range pairs {
-		if pair.Old != pair.New && raw.Alike(pair.Old, pair.New) {
-			changed = r.shifted(w, w.child(v, pair.Token, raw.IsList(before)), raw.Below(path, pair.Token), pair.Old, pair.New) || changed
+	for _, p := range pairs {
+		if p.Old != p.New && raw.Alike(p.Old, p.New) {
+			changed = r.shifted(w, raw.Below(path, p.Token), w.child(was, p.Token, inList), w.child(now, p.Token, inList), p.Old, p.New) || changed
 		}
 	}
 	return changed
 }
 
-func (r *Record) shiftedList(list string, read, before, after []string) (changed bool) {
-	if len(before) <= len(after) && slices.Equal(before, after[:len(before)]) {
-		return false
-	}
+// shiftedList goes by the caller's own order, and by the real one where it had read none.
+func (r *Record) shiftedList(list string, was, now, before, after []string) {
 	existed, remains := set(before), set(after)
-	for i := range max(len(read), len(before)) {
-		item := slot(read, i)
+	for i := range max(len(was), len(before)) {
+		item, successor := slot(was, i), slot(now, i)
 		if item == "" {
-			item = slot(before, i)
+			item, successor = slot(before, i), slot(after, i)
 		}
 		// No later call means an item that the caller has itself removed.
-		if item != slot(after, i) && (remains[item] || !existed[item]) {
+		if item != "" && item != successor && (remains[item] || !existed[item]) {
 			r.doubt(list, i, doubt{item: item})
 		}
 	}
-	return true
 }
 
 func set(identities []string) map[string]bool {

@@ -2,12 +2,17 @@ package vet
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/resumegate/resumegate/gateway/document/patch"
 	"github.com/resumegate/resumegate/gateway/document/raw"
 	"github.com/resumegate/resumegate/schema"
 )
+
+// maxValues bounds the objects, arrays and items that one patch puts in.
+const maxValues = 50_000
 
 // Filler completes the values of one patch.
 type Filler struct {
@@ -15,6 +20,8 @@ type Filler struct {
 	// Assigned lists the items whose id is the gateway's choice, and Defaults the
 	// members that got their default, by paths with ids for indices.
 	Assigned, Defaults []schema.Pointer
+
+	visited int
 }
 
 // Prepare completes an edit's value: it decodes what came inside a string, drops
@@ -33,7 +40,7 @@ func (f *Filler) Prepare(edit *patch.Edit) error {
 	}
 	node, job := f.At(place), &filling{Filler: f, edit: *edit}
 	if edit.Source == nil {
-		if edit.Value = coerce(node, edit.Value); raw.Deeper(edit.Value, patch.MaxDepth) {
+		if edit.Value = coerce(node, edit.Value); raw.Deeper(edit.Value, raw.MaxDepth) {
 			return nil // The editor refuses it.
 		}
 	}
@@ -84,7 +91,10 @@ type filling struct {
 
 // value completes a value and all below it.
 func (f *filling) value(node schema.Node, path schema.Pointer, value string) string {
-	if !raw.HasChildren(value) {
+	if f.visited++; f.visited > maxValues {
+		f.err = fmt.Errorf("%w: it holds more than %d objects, arrays and items.", patch.ErrLimit, maxValues)
+	}
+	if f.err != nil || !raw.HasChildren(value) {
 		return value
 	}
 	parent := json.RawMessage(value)
@@ -95,7 +105,7 @@ func (f *filling) value(node schema.Node, path schema.Pointer, value string) str
 		siblings := list{ids: map[string]bool{}, sample: f.sample(value)}
 		values := make([]string, len(members))
 		for i, member := range members {
-			values[i] = f.item(node.Child(raw.Item{}.Token(i), parent), path, i, member.Value, siblings)
+			values[i] = f.item(node.Child(strconv.Itoa(i), parent), path, i, member.Value, siblings)
 		}
 		return raw.List(values)
 	}

@@ -48,7 +48,7 @@ func (f *filling) sample(items string) string {
 
 // item completes an item of the array at path, its id first.
 func (f *filling) item(node schema.Node, path schema.Pointer, index int, value string, siblings list) string {
-	if !raw.IsObject(value) {
+	if f.err != nil || !raw.IsObject(value) {
 		return f.value(node, raw.Below(path, strconv.Itoa(index)), value)
 	}
 	object := node.Resolve(json.RawMessage(value))
