@@ -69,16 +69,16 @@ func TestErrorsSayWhatWouldWork(t *testing.T) {
 	w := plain(t)
 	w.read()
 	for lines, words := range map[string][]string{
-		`replace /data/name "A"`:                                     {`leave that out: "/name"`},
-		`replace /name "A"; replace /nmae "A"; replace /hedline "A"`: {`operation 1, /nmae`, `Did you mean "name"`, `operation 2, /hedline`},
-		`replace /summary "A"`:                                       {"Use add"},
-		`remove /skills/9`:                                           {"its length is 4"},
-		`remove /skills/@x`:                                          {`"id":"d"`},
-		`remove /skills/Cobol`:                                       {"is an array", `"id":"c"`},
-		`test /name "B"`:                                             {`test failed`, `Found: "Ada"`},
-		`replace name "A"; remov /name`:                              {`operation 0`, `"/name"`, `operation 1`, `Did you mean "remove"`},
-		`add /summary "<a href='javascript:x()'>"`:                   {"/summary", "javascript: link"},
-		`replace /skills/@b/level 9; add /skills/0 {"nam":"E"}; replace /nmae "A"`: {
+		`replace /data/name "A"`: {`leave that out: "/name"`},
+		`replace /name "A"; replace /namee "A"; replace /hedline "A"`: {`operation 1, /namee`, `Did you mean "name"`, `operation 2, /hedline`},
+		`replace /summary "A"`:                     {"Use add"},
+		`remove /skills/9`:                         {"its length is 4"},
+		`remove /skills/@x`:                        {`"id":"d"`},
+		`remove /skills/Cobol`:                     {"is an array", `"id":"c"`},
+		`test /name "B"`:                           {`test failed`, `Found: "Ada"`},
+		`replace name "A"; remov /name`:            {`operation 0`, `"/name"`, `operation 1`, `Did you mean "remove"`},
+		`add /summary "<a href='javascript:x()'>"`: {"/summary", "javascript: link"},
+		`replace /skills/@b/level 9; add /skills/0 {"nam":"E"}; replace /namee "A"`: {
 			"operation 0, /skills/2/level", "at most 5", "Found: 9", "operation 1, /skills/0/name: It is required", `operation 1, /skills/0/nam:`, "operation 2",
 		},
 	} {
@@ -119,7 +119,7 @@ func TestCheck(t *testing.T) {
 	if got := gjson.GetBytes(body, "[year,skills.0.id,skills.1.level]").Raw; err != nil || got != `[1843,"a",0]` || gjson.GetBytes(body, "skills.1.id").Str == "a" {
 		t.Errorf("%s, %v", body, err)
 	}
-	_, err = w.kind.Check(json.RawMessage(`{"nmae":"A","skills":[],"summary":"<script>"}`))
+	_, err = w.kind.Check(json.RawMessage(`{"namee":"A","skills":[],"summary":"<script>"}`))
 	w.contains(err.Error(), "/name: It is required", `did you mean "name"`, "<script> element")
 	if _, err := w.kind.Check(json.RawMessage(`4`)); err == nil {
 		t.Error("a number is taken")

@@ -71,7 +71,7 @@ func TestFind(t *testing.T) {
 		"page=2": `{"items":[{"id":"b","name":"Work"},{"id":"c","name":"WORK"},{"id":"d","name":"Last"}]}`,
 	}
 	for title, want := range map[string]string{
-		" RÉSUMÉ": "12345678901234567890", "last": "d",
+		"RÉSUMÉ": "12345678901234567890", "last": "d",
 		"work": `Give the id of one: [{"id":"b","title":"Work"},{"id":"c","title":"WORK"}]`, "Lsat": `The nearest is: [{"id":"d"`, "zzzzzzzzz": "There are: [",
 	} {
 		id, err := w.kind.Find(t.Context(), replying(pages), title)

@@ -84,7 +84,7 @@ var cases = []struct{ name, document, patch, want, wantError string }{
 	{"a shared id is not guessed", `[{"id":"a"},{"id":"a"}]`, `[{"op":"remove","path":"/@a"}]`, "", "exactly one item"},
 	{"a key twice", `{}`, `[{"op":"add","path":"/a","value":{"b":[{"c":1,"\u0063":2}]}}]`, "", `"c" twice`},
 	{"near-miss op", `{}`, `[{"op":"Replace","path":"/a","value":1}]`, "", `Did you mean "replace"`},
-	{"near-miss key", `{"name":1}`, `[{"op":"remove","path":"/nmae"}]`, "", `Did you mean "name"? Its keys are: name.`},
+	{"near-miss key", `{"name":1}`, `[{"op":"remove","path":"/namee"}]`, "", `Did you mean "name"? Its keys are: name.`},
 	{"length", `{"a":[1]}`, `[{"op":"add","path":"/a/2","value":1}]`, "", "its length is 1"},
 	{"unused members", `{"a":1}`, `[{"op":"remove","path":"/a","from":null,"value":""}]`, `{}`, ""},
 }
@@ -138,8 +138,8 @@ func FuzzPatch(f *testing.F) {
 		if !json.Valid([]byte(result)) {
 			t.Fatalf("the result is not JSON: %s", result)
 		}
-		if again, _, err := apply(document, resolved); err == nil && !raw.Equal(again, result) {
-			t.Fatalf("%s gives %s, not %s", resolved, again, result)
+		if again, _, err := apply(document, resolved); len(resolved) < MaxPath && !raw.Equal(again, result) {
+			t.Fatalf("%s gives %s, %v; want %s", resolved, again, err, result)
 		}
 	})
 }

@@ -1,0 +1,104 @@
+package vet
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+
+	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/schema"
+)
+
+// region is a value that changed, and what must be checked of it.
+type region struct {
+	node  schema.Node
+	path  schema.Pointer
+	value string
+	// validate is false below a value that is validated whole. inspect is false
+	// for a value whose changed children are inspected.
+	validate, inspect bool
+}
+
+// changes are the regions that differ between two states of a document, and
+// the unknown keys that only one has.
+type changes struct {
+	idKey                 string
+	before, after         []region
+	keysBefore, keysAfter []fault
+}
+
+func (c *changes) add(node schema.Node, path schema.Pointer, before, after string, validate, inspect bool) {
+	if before != "" {
+		c.before = append(c.before, region{node, path, before, validate, inspect})
+	}
+	if after != "" {
+		c.after = append(c.after, region{node, path, after, validate, inspect})
+	}
+}
+
+// find goes down as far as the schema lets a child be checked alone.
+func (c *changes) find(node schema.Node, path schema.Pointer, before, after string, validate bool) {
+	if before == after {
+		return
+	}
+	if !node.Local() || !raw.Alike(before, after) {
+		c.add(node, path, before, after, validate, true)
+		return
+	}
+	var pairs []raw.Pair
+	if raw.IsObject(after) {
+		pairs = raw.PairMembers(before, after)
+	} else {
+		pairs = pairByIndex(before, after)
+	}
+	if validate && slices.ContainsFunc(pairs, func(p raw.Pair) bool { return p.Old == "" || p.New == "" }) {
+		c.add(node, path, before, after, true, false)
+		validate = false
+	}
+	// A local node has no branches to pick, so the bracket says all about the parent.
+	parent := json.RawMessage(after[:1])
+	for _, pair := range pairs {
+		if pair.Old == pair.New {
+			continue
+		}
+		below := raw.Below(path, pair.Token)
+		if raw.IsObject(after) && pair.Old == "" {
+			c.keysAfter = unknown(c.keysAfter, node, below, pair.New)
+		} else if raw.IsObject(after) && pair.New == "" {
+			c.keysBefore = unknown(c.keysBefore, node, below, pair.Old)
+		}
+		if child := node.Child(pair.Token, parent); raw.IsList(after) && raw.Get(pair.Old, c.idKey) != raw.Get(pair.New, c.idKey) {
+			// It is another item, so even what the two have in common is new.
+			c.add(child, below, pair.Old, pair.New, validate, true)
+		} else {
+			c.find(child, below, pair.Old, pair.New, validate)
+		}
+	}
+}
+
+// pairByIndex lines up two arrays. If their lengths differ it pairs nothing,
+// and leaves out the items that both start or end with.
+func pairByIndex(before, after string) []raw.Pair {
+	old, updated := raw.Members(before), raw.Members(after)
+	var pairs []raw.Pair
+	if len(old) == len(updated) {
+		for i := range old {
+			pairs = append(pairs, raw.Pair{Token: strconv.Itoa(i), Old: old[i].Value, New: updated[i].Value})
+		}
+		return pairs
+	}
+	start := 0
+	for start < min(len(old), len(updated)) && old[start] == updated[start] {
+		start++
+	}
+	for start < min(len(old), len(updated)) && old[len(old)-1] == updated[len(updated)-1] {
+		old, updated = old[:len(old)-1], updated[:len(updated)-1]
+	}
+	for i := start; i < len(old); i++ {
+		pairs = append(pairs, raw.Pair{Token: strconv.Itoa(i), Old: old[i].Value})
+	}
+	for i := start; i < len(updated); i++ {
+		pairs = append(pairs, raw.Pair{Token: strconv.Itoa(i), New: updated[i].Value})
+	}
+	return pairs
+}
