@@ -16,6 +16,8 @@ type objectSchema struct {
 	properties map[string]json.RawMessage
 	required   []string
 	defs       map[string]json.RawMessage
+	// dependent is an operation's dependentRequired: what an optional body needs once it is sent.
+	dependent json.RawMessage
 }
 
 func parseObjectSchema(raw json.RawMessage) objectSchema {
@@ -27,6 +29,7 @@ func parseObjectSchema(raw json.RawMessage) objectSchema {
 	for _, name := range root.Get("required").Array() {
 		o.required = append(o.required, name.Str)
 	}
+	o.dependent = json.RawMessage(root.Get("dependentRequired").Raw)
 	o.defs = members([]byte(root.Get("$defs").Raw))
 	return o
 }
@@ -70,6 +73,9 @@ func (o *objectSchema) include(other objectSchema) {
 		o.defs = map[string]json.RawMessage{}
 	}
 	maps.Copy(o.defs, other.defs)
+	if len(o.dependent) == 0 {
+		o.dependent = other.dependent
+	}
 }
 
 // declared returns the schema of a profile's own arguments. Each starts from
@@ -119,6 +125,9 @@ func (o *objectSchema) json() json.RawMessage {
 	raw = append(raw, '}')
 	if len(o.required) > 0 {
 		raw = append(append(raw, `,"required":`...), encode(o.required)...)
+	}
+	if len(o.dependent) > 0 {
+		raw = append(append(raw, `,"dependentRequired":`...), o.dependent...)
 	}
 	if len(o.defs) > 0 {
 		raw = append(append(raw, `,"$defs":`...), encode(o.defs)...)

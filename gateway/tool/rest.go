@@ -22,6 +22,8 @@ type rest struct {
 	spec   config.Tool
 	steps  []*step
 	origin string
+	// names are those of the tool's arguments.
+	names []string
 	// validate holds the document type of each argument that is a whole document.
 	validate map[string]*document.Type
 	// queue is the document type that the profile says the calls change.
@@ -64,6 +66,7 @@ func (s *Surface) restTool(spec config.Tool) (*draft, error) {
 		}
 		d.input = d.input.declared(spec.Args)
 	}
+	r.names = d.input.names
 	if spec.Writes != "" {
 		if d.input.properties["id"] == nil {
 			return nil, errors.New("writes needs an argument named id")
@@ -132,7 +135,7 @@ func (r *rest) runSteps(ctx context.Context, call *Call, args arguments) ([]byte
 	}
 	result := done
 	for i, step := range r.steps {
-		given, err := step.arguments(ctx, args, vars, r.validate)
+		given, err := r.arguments(ctx, step, args, vars)
 		if err != nil {
 			return nil, err
 		}

@@ -1,11 +1,14 @@
 package tool
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/resumegate/resumegate/config"
 	"github.com/resumegate/resumegate/gateway/document"
@@ -59,9 +62,8 @@ func (s *step) writes() bool {
 	return s.operation.Method != http.MethodGet && s.operation.Method != http.MethodHead
 }
 
-// arguments maps the tool's arguments to the operation's, or gives nil if the
-// step does not run. Whole documents are passed by jq, which would sort their keys.
-func (s *step) arguments(ctx context.Context, args arguments, vars config.Vars, documents map[string]*document.Type) (arguments, error) {
+// arguments maps the tool's arguments to a step's, or gives nil if the step does not run.
+func (r *rest) arguments(ctx context.Context, s *step, args arguments, vars config.Vars) (arguments, error) {
 	if s.When != nil {
 		if holds, err := s.When.Holds(ctx, vars.Args, vars); err != nil || !holds {
 			return nil, err
@@ -78,22 +80,37 @@ func (s *step) arguments(ctx context.Context, args arguments, vars config.Vars, 
 	if err != nil {
 		return nil, err
 	}
-	// jq gives null for an argument that was left out, and sending that could
-	// clear a field. So a null is sent only where it can have been meant.
-	callerSentNull := false
-	for _, value := range args {
-		callerSentNull = callerSentNull || string(value) == "null"
-	}
+	allGiven := sync.OnceValue(func() arguments { return r.withAllGiven(ctx, s, args, vars) })
 	for name, value := range mapped {
-		meant := !slices.Contains(s.noNull, name) && (callerSentNull || slices.Contains(s.input.required, name))
-		if documents[name] != nil && args[name] != nil {
+		switch {
+		case r.validate[name] != nil && args[name] != nil:
+			// A whole document goes around jq, which would sort its keys.
 			given[name] = args[name]
-		} else if string(value) != "null" || meant {
+		case !isNull(value):
+			given[name] = value
+		case slices.Contains(s.noNull, name):
+		case isNull(args[name]) || slices.Contains(s.input.required, name) || isNull(allGiven()[name]):
 			given[name] = value
 		}
 	}
 	return given, nil
 }
+
+// withAllGiven is a step's request had no argument been left out. jq gives null
+// for one that was, and sending that could clear a field. A null that is still
+// there now was meant, by the caller or the profile.
+func (r *rest) withAllGiven(ctx context.Context, s *step, args arguments, vars config.Vars) arguments {
+	all := arguments{}
+	for _, name := range r.names {
+		all[name] = json.RawMessage(`""`)
+	}
+	maps.Copy(all, args)
+	vars.Args = config.DecodeArguments(all)
+	request, _ := s.Request.Arguments(ctx, vars.Args, vars) // If it fails, no null counts as meant.
+	return request
+}
+
+func isNull(value json.RawMessage) bool { return bytes.Equal(value, null) }
 
 // below reports whether an operation's path is that of a document, or below it.
 func below(operation, read *openapi.Operation) bool {
