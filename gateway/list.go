@@ -11,12 +11,18 @@ import (
 
 // listedTool is mcp.Tool with the securitySchemes that ChatGPT reads.
 type listedTool struct {
-	Name            string           `json:"name"`
-	Title           string           `json:"title"`
-	Description     string           `json:"description"`
-	InputSchema     json.RawMessage  `json:"inputSchema"`
-	Annotations     hints            `json:"annotations"`
-	SecuritySchemes []securityScheme `json:"securitySchemes,omitempty"`
+	Name        string          `json:"name"`
+	Title       string          `json:"title"`
+	Description string          `json:"description"`
+	InputSchema json.RawMessage `json:"inputSchema"`
+	Annotations hints           `json:"annotations"`
+	security
+	// Meta repeats security for clients that keep only the members they know.
+	Meta *security `json:"_meta,omitempty"`
+}
+
+type security struct {
+	Schemes []securityScheme `json:"securitySchemes,omitempty"`
 }
 
 // hints are explicit, since directories reject a tool that leaves them out.
@@ -43,7 +49,8 @@ func (s *service) listed(t *tool.Tool) listedTool {
 		if slices.Contains(s.resource.Scopes, t.Scope) {
 			scheme.Scopes = append(scheme.Scopes, t.Scope)
 		}
-		listed.SecuritySchemes = []securityScheme{scheme}
+		listed.Schemes = []securityScheme{scheme}
+		listed.Meta = &security{listed.Schemes}
 	}
 	return listed
 }

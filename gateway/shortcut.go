@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"bytes"
 	"encoding/json"
 	"net/http"
 	"slices"
@@ -42,14 +43,14 @@ func (x *exchange) plainToolCall() bool {
 		p.InputResponses != nil || p.RequestState != nil || x.service.surface.Tool(p.Name) == nil {
 		return false
 	}
-	if mediaType, _, _ := strings.Cut(x.header.Get("Content-Type"), ";"); mediaType != typeJSON[0] {
+	if label := x.header.Get("Content-Type"); label != typeJSON[0] && !strings.EqualFold(label, "application/json; charset=utf-8") {
 		return false
 	}
 	version := x.header.Get(versionHeader)
 	if version != modernVersion {
 		return x.meta.Version == "" && (version == "" || slices.Contains(versions, version))
 	}
-	return x.meta.Version == version && x.meta.Capabilities != nil &&
+	return x.meta.Version == version && x.meta.Capabilities != nil && !bytes.Contains(p.Meta, []byte("null")) &&
 		x.header.Get(methodHeader) == e.Method && x.header.Get(nameHeader) == p.Name
 }
 

@@ -1,0 +1,105 @@
+package gateway
+
+import (
+	"encoding/json"
+	"io"
+	"net/http/httptest"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/resumegate/resumegate/internal/need"
+)
+
+func init() { need.Seed() }
+
+// mostly draws one of the usual values, and now and then an odd one.
+func mostly(t *rapid.T, label string, usual []string, odd ...string) string {
+	if rapid.IntRange(0, 15).Draw(t, label+" is odd") == 9 {
+		return rapid.SampledFrom(odd).Draw(t, label)
+	}
+	return rapid.SampledFrom(usual).Draw(t, label)
+}
+
+// object leaves out the members whose value is "".
+func object(namesAndValues ...string) string {
+	var members []string
+	for pair := range slices.Chunk(namesAndValues, 2) {
+		if pair[1] != "" {
+			members = append(members, `"`+pair[0]+`":`+pair[1])
+		}
+	}
+	return "{" + strings.Join(members, ",") + "}"
+}
+
+func drawCall(t *rapid.T) (body string, headers map[string]string) {
+	version := mostly(t, "version", append([]string{"", modernVersion}, versions...), "2024-11-05", "2099-01-01", "junk")
+	name := mostly(t, "name", []string{"hello", "echo", "fetch"}, "", "Echo", "absent")
+	text := string(marshal(rapid.String().Draw(t, "text")))
+	meta := mostly(t, "meta", []string{"", "{}", `{"progressToken":1}`}, "null", "[]", `{"traceparent":5}`, `{"io.modelcontextprotocol/protocolVersion":"2025-06-18"}`)
+	if version == modernVersion || rapid.IntRange(0, 7).Draw(t, "modern body") == 5 {
+		meta = object(
+			"io.modelcontextprotocol/protocolVersion", mostly(t, "body version", []string{`"` + modernVersion + `"`}, "", "5", `"2099-01-01"`, `"2025-11-25"`),
+			"io.modelcontextprotocol/clientCapabilities", mostly(t, "capabilities", []string{"{}", `{"roots":{},"elicitation":{"form":{}}}`}, "", "null", "5", `{"roots":5}`, `{"sampling":[]}`),
+			"io.modelcontextprotocol/clientInfo", mostly(t, "client", []string{"", `{"name":"c","version":"1"}`}, "null", "5", `{"name":5}`),
+		)
+	}
+	params := object(
+		"name", mostly(t, "first name", []string{""}, `"hello"`, "5", "null"),
+		"name", `"`+name+`"`,
+		"Name", mostly(t, "other case", []string{""}, `"hello"`),
+		"arguments", mostly(t, "arguments", []string{"", "{}", object("text", text), `{"count":"4"}`, `{"path":"a"}`, `{"path":"missing"}`}, "null", "[]", `"{}"`, "5", `{ "count" : 1e2 }`),
+		"_meta", meta,
+		"requestState", mostly(t, "state", []string{""}, `"s"`, "5"),
+	)
+	body = object(
+		"jsonrpc", mostly(t, "jsonrpc", []string{`"2.0"`}, "", `"1.0"`, "2"),
+		"id", mostly(t, "id", []string{"0", "7", "999999999999999", `""`, text}, "", "null", "-1", "1.5", "1e2", "9007199254740993", "{}", "true"),
+		"method", mostly(t, "method", []string{`"tools/call"`, `"tools\/call"`}, `"Tools/Call"`, "", "5"),
+		"params", mostly(t, "params", []string{params}, "", "null", "[]"),
+		"error", mostly(t, "error", []string{""}, "5", `{"code":1}`),
+	)
+	return body, map[string]string{
+		"Content-Type": mostly(t, "type", []string{"application/json", "application/json; charset=utf-8"}, "", "text/plain", "APPLICATION/JSON", "application/json;;="),
+		versionHeader:  version,
+		methodHeader:   mostly(t, "method header", []string{"tools/call"}, "", "tools/list"),
+		nameHeader:     mostly(t, "name header", []string{name}, "", "hello"),
+	}
+}
+
+func TestTheShortCutAnswersAsTheSDKDoes(t *testing.T) {
+	gateways := []*Gateway{newTestGateway(t, io.Discard, false), newTestGateway(t, io.Discard, true)}
+	taken, left := 0, 0
+	for range 20 {
+		rapid.Check(t, func(t *rapid.T) {
+			g := rapid.SampledFrom(gateways).Draw(t, "gateway")
+			body, headers := drawCall(t)
+			var short, long *exchange
+			for _, x := range []**exchange{&short, &long} {
+				request := newPost(body)
+				for name, value := range headers {
+					request.Header.Set(name, value)
+				}
+				if *x = g.newExchange(httptest.NewRecorder(), request); !(*x).authenticate() || !(*x).parse([]byte(body)) {
+					t.Fatalf("refused: %+v", (*x).refusal)
+				}
+			}
+			if !short.shortCut() {
+				left++
+				return
+			}
+			taken++
+			long.service.protocol.serve(long, []byte(body))
+			var got, want any
+			if json.Unmarshal(short.body, &got) != nil || json.Unmarshal(long.body, &want) != nil || short.status != long.status || !reflect.DeepEqual(got, want) {
+				t.Fatalf("%s\nshort cut: %d %s\nSDK:       %d %s", body, short.status, short.body, long.status, long.body)
+			}
+		})
+	}
+	if taken < left/4 || left < taken/10 {
+		t.Errorf("the short cut took %d calls and left %d, which says too little about one of them", taken, left)
+	}
+}
