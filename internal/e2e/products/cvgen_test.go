@@ -1,4 +1,4 @@
-package e2e
+package products
 
 import (
 	"testing"
@@ -12,7 +12,7 @@ func TestCvgenTour(t *testing.T) {
 	t.Parallel()
 	w := startTour(t, "cvgen")
 	// There is no read-only mode: a client that names no scope gets everything.
-	offersTools(w.visitor().connect(""), `list_resumes get_resume create_resume duplicate_resume rename_resume
+	offersTools(visit(t, w.Deployment).connect(""), `list_resumes get_resume create_resume duplicate_resume rename_resume
 		patch_resume move_to_folder delete_resume create_folder`)
 	id := w.buildWithCvgen()
 	w.tailorWithCvgen(id)
@@ -83,7 +83,7 @@ func (w tour) tailorWithCvgen(id string) {
 	w.Call("move_to_folder", `{"id":%q,"folderId":null}`, copied)
 	w.has(w.stored("/resumes/"+copied), "folderId", "null")
 
-	rig.Contains(w.T, w.as(1).Fail("delete_resume", `{"id":%q}`, copied), "Not found")
+	rig.Contains(w.T, w.As(1).Fail("delete_resume", `{"id":%q}`, copied), "Not found")
 	w.Call("delete_resume", `{"id":%q}`, copied)
 	w.has(w.stored("/resumes/"+copied), "code", `"NOT_FOUND"`)
 }

@@ -1,4 +1,4 @@
-package e2e
+package products
 
 import (
 	"maps"
@@ -22,8 +22,8 @@ func TestHiresweepScopes(t *testing.T) {
 		"apply:run":      "apply_to_job submit_application",
 	}
 	d := deploySession(t, "hiresweep")
-	user := d.visitor()
-	offersTools(d.as(0), strings.Join(slices.Collect(maps.Values(published)), " "))
+	user := visit(t, d)
+	offersTools(d.As(0), strings.Join(slices.Collect(maps.Values(published)), " "))
 	for scope, tools := range published {
 		offersTools(user.connect(scope, scope), tools)
 	}

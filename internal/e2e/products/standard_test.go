@@ -1,4 +1,4 @@
-package e2e
+package products
 
 import (
 	"net/http"
@@ -19,9 +19,9 @@ func TestStandardTour(t *testing.T) {
 	w.fileInFolders()
 	w.standardPrompts(id)
 
-	rig.Contains(t, w.as(1).Fail("get_resume", `{"id":%q}`, id), "Not found")
+	rig.Contains(t, w.As(1).Fail("get_resume", `{"id":%q}`, id), "Not found")
 	w.has(w.result("tools/list", "{}"), "tools.#", "19")
-	events := rig.Do(t, http.MethodGet, w.deployment.URL+"/events", "", "x-api-key", w.Bearer)
+	events := rig.Do(t, http.MethodGet, w.Deployment.URL+"/events", "", "x-api-key", w.Bearer)
 	rig.Contains(t, events.Get("items.#.type").Raw, "resume.updated", "resume.created", "resume.locked", "resume.moved", "resume.deleted", "folder.created")
 	rig.Lacks(t, events.Body, "Rust", "Alex")
 }
@@ -61,7 +61,7 @@ func (w tour) tailorACopy(id string) {
 	w.Call("get_resume", `{"id":%q}`, copied)
 	const headline = `{"id":%q,"operations":[{"op":"replace","path":"/content/basics/headline","value":"Platform Engineer"}]}`
 	w.Call("patch_resume", headline, copied)
-	rig.Contains(w.T, w.visitor().open(made.Get("url").Str).Body, "Software Engineer (copy)", "Platform Engineer")
+	rig.Contains(w.T, visit(w.T, w.Deployment).open(made.Get("url").Str).Body, "Software Engineer (copy)", "Platform Engineer")
 	w.has(w.stored("/resumes/"+id), "@this", "%s", original.Raw)
 
 	w.has(w.Call("update_resume", `{"id":%q,"name":"For the bank","tags":["bank"]}`, copied), "[name,tags,shareUrl]", `["For the bank",["bank"],null]`)
@@ -119,10 +119,10 @@ func (w tour) standardPrompts(id string) {
 func TestStandardSignsInThroughTheSample(t *testing.T) {
 	t.Parallel()
 	d := deploySession(t, "standard")
-	user := d.visitor()
+	user := visit(t, d)
 	assistant := user.connect("")
 	assistant.Call("create_resume", `{"name":"By the assistant"}`)
-	rig.Contains(t, d.rest(0, http.MethodGet, "/resumes", "").Body, "By the assistant")
+	rig.Contains(t, d.REST(0, http.MethodGet, "/resumes", "").Body, "By the assistant")
 	lacksScope(assistant, "resumes:delete", "delete_resume")
 
 	rig.Contains(t, user.open(d.Origin+"/keys").Body, "Tour")

@@ -1,4 +1,4 @@
-package e2e
+package products
 
 import (
 	"crypto/rand"
@@ -18,12 +18,13 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/resumegate/resumegate/internal/rig"
+	"github.com/resumegate/resumegate/internal/sample/sampletest"
 )
 
 // tour walks one built-in profile as the first user. When the test ends, it
 // must have used every tool, prompt and resource that the profile lists.
 type tour struct {
-	*deployment
+	*sampletest.Deployment
 	rig.Client
 	used map[string]bool
 }
@@ -31,7 +32,7 @@ type tour struct {
 func startTour(t *testing.T, profile string) tour {
 	t.Helper()
 	d := deploySession(t, profile)
-	w := tour{d, d.as(0), map[string]bool{}}
+	w := tour{d, d.As(0), map[string]bool{}}
 	offered := slices.Concat(
 		offers(w.Client, "tools/list", "tools.#.name"), offers(w.Client, "prompts/list", "prompts.#.name"),
 		offers(w.Client, "resources/list", "resources.#.uri"), offers(w.Client, "resources/templates/list", "resourceTemplates.#.uriTemplate"))
@@ -43,9 +44,9 @@ func startTour(t *testing.T, profile string) tour {
 	return w
 }
 
-func deploySession(t *testing.T, profile string) *deployment {
+func deploySession(t *testing.T, profile string) *sampletest.Deployment {
 	t.Helper()
-	return deploy(t, "profile "+profile+"\noauth server {\nlogin session\n}")
+	return sampletest.Deploy(t, "profile "+profile+"\noauth server {\nlogin session\n}")
 }
 
 // offers returns the sorted strings at a path in a list's result.
@@ -111,7 +112,7 @@ func (w tour) complete(prompt, argument, typed string) gjson.Result {
 // stored is what the sample itself holds at a path below its REST base.
 func (w tour) stored(path string) gjson.Result {
 	w.T.Helper()
-	return gjson.Parse(w.rest(0, http.MethodGet, path, "").Body)
+	return gjson.Parse(w.REST(0, http.MethodGet, path, "").Body)
 }
 
 // has checks the JSON at a gjson path, against want as formatted by Sprintf.
@@ -130,13 +131,14 @@ func (w tour) downloads(link gjson.Result, filename string, headers ...string) {
 
 // visitor is the first user in a browser without scripts, which stays on the site.
 type visitor struct {
-	*deployment
+	*sampletest.Deployment
+	t       testing.TB
 	browser *http.Client
 }
 
-func (d *deployment) visitor() visitor {
+func visit(t testing.TB, d *sampletest.Deployment) visitor {
 	jar, _ := cookiejar.New(nil) // It never fails.
-	return visitor{d, &http.Client{Jar: jar, CheckRedirect: func(next *http.Request, _ []*http.Request) error {
+	return visitor{d, t, &http.Client{Jar: jar, CheckRedirect: func(next *http.Request, _ []*http.Request) error {
 		if !strings.HasPrefix(next.URL.String(), d.Origin+"/") {
 			return http.ErrUseLastResponse
 		}

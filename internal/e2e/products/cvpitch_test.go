@@ -1,4 +1,4 @@
-package e2e
+package products
 
 import (
 	"net/http"
@@ -14,7 +14,7 @@ import (
 func TestCvpitchTour(t *testing.T) {
 	t.Parallel()
 	w := startTour(t, "cvpitch")
-	recruiter := w.visitor()
+	recruiter := visit(t, w.Deployment)
 	rig.Contains(t, recruiter.open(w.Call("create_upload_link", "{}").Get("url").Str).Body, "Upload a CV")
 
 	const importing = `{"attachment_id":%q,"idempotency_key":"import-1"}`
@@ -53,7 +53,7 @@ func (w tour) approveAndExport(recruiter visitor, first gjson.Result) {
 
 	byID := made.Get("{export_id}").Raw
 	w.has(w.Call("get_export_status", byID), "[status,revision]", `["ready",1]`)
-	rig.Contains(w.T, w.as(1).Fail("download_export", byID), "Not found")
+	rig.Contains(w.T, w.As(1).Fail("download_export", byID), "Not found")
 	link := w.Call("download_export", byID)
 	w.downloads(link, "submission-"+id, "Authorization", "Bearer "+w.Bearer)
 	for _, other := range []string{"", w.Product.Users[1].Key} {
@@ -86,13 +86,13 @@ func (w tour) approveAndExport(recruiter visitor, first gjson.Result) {
 func TestCvpitchLimits(t *testing.T) {
 	t.Parallel()
 	d := deploySession(t, "cvpitch")
-	assistant := d.visitor().connect("")
+	assistant := visit(t, d).connect("")
 	offersTools(assistant, "search fetch get_job_status get_export_status")
 	lacksScope(assistant, "evidence:read", "get_candidate_evidence")
 	rig.Contains(t, assistant.Fail("search", `{"query":%q}`, strings.Repeat("x", 64<<10)), "65536")
 
 	allowed := 0
-	for allowed < 300 && d.as(0).Try("search", `{"query":"data"}`).Succeeded() {
+	for allowed < 300 && d.As(0).Try("search", `{"query":"data"}`).Succeeded() {
 		allowed++
 	}
 	// The allowance refills while the calls are made.
