@@ -1,0 +1,165 @@
+package bench
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/internal/need"
+	"github.com/resumegate/resumegate/internal/rig"
+)
+
+// unreachedLimit keeps the limiter at work without its ever refusing.
+const unreachedLimit = "rate_limit 100000000 1m"
+
+// server is a process that is being measured.
+type server struct {
+	url string
+	// pid is 0 for a process that is not ours, and admin is "" for one that is not Caddy.
+	pid   int
+	admin string
+}
+
+// lab is what the cases of one run have in common.
+type lab struct {
+	t     testing.TB
+	mock  *mock
+	proxy server
+	// issue signs a JWT.
+	issue func(user, audience string) string
+	// gateways, if not nil, lets cases with the same settings share a process.
+	// Measured cases do not: what one leaves on the heap changes how often the next collects.
+	gateways map[string]server
+}
+
+func newLab(t testing.TB) *lab {
+	l := &lab{t: t, mock: startMock(t)}
+	l.issue = serveIssuer(t, l.mock)
+	l.proxy = serverOf(rig.Serve(t, "reverse_proxy "+l.mock.url), "")
+	return l
+}
+
+func serverOf(caddy *rig.Caddy, path string) server {
+	return server{url: caddy.Origin + path, pid: caddy.PID(), admin: caddy.Admin}
+}
+
+// gateway starts Caddy with the scenario's gateway over the mock. Its audit log goes to a file.
+func (l *lab) gateway(s scenario) server {
+	settings := fmt.Sprint(s.auth, s.store, s.size == realResume)
+	if running, ok := l.gateways[settings]; ok {
+		return running
+	}
+	caddy := rig.New(l.t)
+	profile := caddy.Write("profile.yaml", string(must(os.ReadFile("testdata/profile.yaml"))(l.t)))
+	if s.size == realResume {
+		caddy.Write("schema.json", string(need.Shared(l.t, "reactive-resume/schema.json")))
+		profile = caddy.Write("real.yaml", "extends: profile.yaml\ndocuments: {resume: {schema: schema.json}}\n")
+	}
+	lines := []string{"upstream " + l.mock.url + "/api", "profile " + profile, unreachedLimit}
+	switch s.auth {
+	case "token":
+		lines = append(lines, "oauth server {", "client "+clientID+" {", "redirect_uris "+l.mock.url+callbackPath, "}", "}")
+	case "jwt":
+		lines = append(lines, "oauth issuer "+l.mock.url+" {", "jwks_url "+l.mock.url+jwksPath, "}",
+			"credential header x-api-key "+serviceKey, "credential user_header "+userHeader)
+	}
+	if s.store == "redis" {
+		lines = append(lines, "store redis "+need.Redis(l.t).URL)
+	}
+	started := startGateway(caddy, lines...)
+	if l.gateways != nil {
+		l.gateways[settings] = started
+	}
+	return started
+}
+
+func startGateway(caddy *rig.Caddy, lines ...string) server {
+	caddy.Configure("mcp_gateway {$SITE}/mcp {\n" + strings.Join(lines, "\n") + "\n}")
+	caddy.Start()
+	return serverOf(caddy, "/mcp")
+}
+
+func (l *lab) resume(size string) string {
+	if size == realResume {
+		return raw.Compact([]byte(gjson.GetBytes(need.Shared(l.t, "reactive-resume/sample-resume.json"), "data").Raw))
+	}
+	return generate(cmp.Or(sizes[size], sizes["2KB"]))
+}
+
+// user returns a new user's client, which sends their API key.
+func (l *lab) user(at server, era, data string) *client {
+	c := newClient(at.url, cmp.Or(era, handshakeEra), l.mock.addUser(data), data)
+	c.header.Set("X-Api-Key", keyPrefix+c.id)
+	return c
+}
+
+// connect starts the scenario's server, and returns how to make a client of it.
+func (l *lab) connect(s scenario, data string) (server, func() *client) {
+	if s.live() {
+		return l.connectLive(s.server)
+	}
+	if s.server != "" {
+		return l.connectPeer(s.server, data)
+	}
+	at := l.gateway(s)
+	return at, func() *client {
+		c := l.user(at, s.era, data)
+		bearer := c.header.Get("X-Api-Key")
+		switch s.auth {
+		case "token":
+			bearer, c.refreshToken = signIn(l.t, at.url, l.mock.url+callbackPath, bearer)
+		case "jwt":
+			bearer = l.issue(c.id, at.url)
+		}
+		c.header.Del("X-Api-Key")
+		c.header.Set("Authorization", "Bearer "+bearer)
+		return c
+	}
+}
+
+// trial is a scenario that is ready to run, with what it has measured.
+type trial struct {
+	scenario
+	subject load
+	// floor is the plain proxy doing the same. It has no clients in a live case.
+	floor load
+	// reply is the size of one of the subject's replies.
+	reply int
+}
+
+// prepare starts a scenario, and has each of its clients make one call.
+func (l *lab) prepare(s scenario, clients int) (*trial, error) {
+	data := l.resume(s.size)
+	at, connect := l.connect(s, data)
+	t := &trial{scenario: s, subject: load{server: at}, floor: load{server: l.proxy}}
+	for range clients {
+		c := connect()
+		l.t.Cleanup(c.transport.CloseIdleConnections)
+		if s.first != nil {
+			if err := c.ask(l.t.Context(), s.first(c)); err != nil {
+				return nil, err
+			}
+		}
+		next := s.step(c)
+		if err := next(l.t.Context()); err != nil {
+			return nil, err
+		}
+		t.subject.clients, t.reply = append(t.subject.clients, next), c.body.Len()
+	}
+	if s.live() {
+		return t, nil
+	}
+	floor := s.floor
+	if floor == nil {
+		floor = get(fmt.Sprint("/bytes/", t.reply), "x")
+	}
+	for range clients {
+		t.floor.clients = append(t.floor.clients, floor(l.user(l.proxy, "", data)))
+	}
+	return t, nil
+}

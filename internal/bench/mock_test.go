@@ -1,0 +1,165 @@
+package bench
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/tidwall/gjson"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/internal/rig"
+)
+
+const (
+	// A user's API key is keyPrefix and their name. With serviceKey, userHeader names them.
+	keyPrefix  = "bench_"
+	serviceKey = "service-key"
+	userHeader = "X-User"
+	// lastMember ends each of the mock's replies, so that a whole one can be told from a part.
+	lastMember = "endOfReply"
+)
+
+// mock is the upstream: a resume API in memory that does as little as it can.
+// Each user has one resume, whose id is the user's name.
+type mock struct {
+	*http.ServeMux
+	url     string
+	resumes sync.Map
+}
+
+type stored struct {
+	sync.Mutex
+	data    string
+	version int
+}
+
+func (s *stored) updatedAt() string { return fmt.Sprintf("2026-01-01T00:00:00.%09dZ", s.version) }
+
+func startMock(t testing.TB) *mock {
+	m := &mock{ServeMux: http.NewServeMux()}
+	var document any
+	check(t, yaml.Unmarshal(must(os.ReadFile("testdata/openapi.yaml"))(t), &document))
+	openAPI := string(must(json.Marshal(document))(t))
+	m.HandleFunc("GET /api/openapi.json", func(w http.ResponseWriter, _ *http.Request) { send(w, openAPI) })
+	m.HandleFunc("GET /bytes/{count}", func(w http.ResponseWriter, r *http.Request) {
+		count, _ := strconv.Atoi(r.PathValue("count")) // The caller checks what it gets.
+		send(w, filler[:count])
+	})
+
+	var days, rows []string
+	for day := range 20 {
+		days = append(days, fmt.Sprintf(`{"day":"2026-01-%02d","views":%d,"downloads":%d}`, day+1, 100+day*7, 10+day))
+		rows = append(rows, fmt.Sprintf(`{"id":"resume-%d","name":"Résumé for \"Example\" %[1]d","slug":"example-%[1]d","tags":["draft","engineering"],`+
+			`"isPublic":false,"isLocked":false,"createdAt":"2026-01-01T00:00:00.000Z","updatedAt":"2026-01-02T00:00:00.000Z"}`, day))
+	}
+	statistics, list := raw.List(days), raw.List(rows)
+	m.route("GET /api/me", func(w http.ResponseWriter, _ *http.Request, user string, _ *stored) {
+		send(w, `{"id":"`, user, `","email":"`, user, `@example.com"}`)
+	})
+	m.route("GET /api/resumes", func(w http.ResponseWriter, _ *http.Request, _ string, _ *stored) { send(w, list) })
+	m.route("GET /api/resumes/{id}/statistics", func(w http.ResponseWriter, _ *http.Request, user string, _ *stored) {
+		send(w, `{"id":"`, user, `","days":`, statistics, `,"`+lastMember+`":true}`)
+	})
+	m.route("GET /api/resumes/{id}", sendResume)
+	m.route("PATCH /api/resumes/{id}", patchResume)
+
+	server := httptest.NewServer(m)
+	t.Cleanup(server.Close)
+	m.url = server.URL
+	return m
+}
+
+var filler = strings.Repeat("x", 1<<20)
+
+// route serves a pattern to known users, with their resume locked.
+func (m *mock) route(pattern string, serve func(w http.ResponseWriter, r *http.Request, user string, resume *stored)) {
+	m.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+		key := r.Header.Get("X-Api-Key")
+		user, keyed := strings.CutPrefix(key, keyPrefix)
+		if key == serviceKey {
+			user, keyed = r.Header.Get(userHeader), true
+		}
+		found, known := m.resumes.Load(user)
+		if !keyed || !known {
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		if id := r.PathValue("id"); id != "" && id != user {
+			w.WriteHeader(http.StatusNotFound)
+			return
+		}
+		resume := found.(*stored)
+		resume.Lock()
+		defer resume.Unlock()
+		serve(w, r, user, resume)
+	})
+}
+
+// addUser makes a user whose resume has this content.
+func (m *mock) addUser(data string) string {
+	user := fmt.Sprint("user-", serial())
+	m.resumes.Store(user, &stored{data: data})
+	return user
+}
+
+// send writes a reply at once, as a server does that has it whole.
+func send(w http.ResponseWriter, parts ...string) {
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	*buffer = (*buffer)[:0]
+	for _, part := range parts {
+		*buffer = append(*buffer, part...)
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Content-Length", strconv.Itoa(len(*buffer)))
+	_, _ = w.Write(*buffer) // The client reports a short reply.
+}
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+func sendResume(w http.ResponseWriter, _ *http.Request, user string, resume *stored) {
+	send(w, `{"id":"`, user, `","name":"Example","isLocked":false,"data":`, resume.data, `,"updatedAt":"`, resume.updatedAt(), `","`+lastMember+`":true}`)
+}
+
+// patchResume knows only replace, which it can do without decoding the resume.
+func patchResume(w http.ResponseWriter, r *http.Request, user string, resume *stored) {
+	body, _ := io.ReadAll(r.Body) // Part of a body has no guard, and is refused.
+	if gjson.GetBytes(body, "expectedUpdatedAt").Str != resume.updatedAt() {
+		w.WriteHeader(http.StatusConflict)
+		return
+	}
+	data := resume.data
+	for _, operation := range gjson.GetBytes(body, "operations").Array() {
+		old := gjson.Get(data, strings.ReplaceAll(strings.TrimPrefix(operation.Get("path").Str, "/"), "/", "."))
+		if operation.Get("op").Str != "replace" || !old.Exists() {
+			http.Error(w, "The mock cannot apply "+operation.Raw, http.StatusBadRequest)
+			return
+		}
+		data = data[:old.Index] + operation.Get("value").Raw + data[old.Index+len(old.Raw):]
+	}
+	resume.data = data
+	resume.version++
+	sendResume(w, r, user, resume)
+}
+
+func TestMockKeepsAndGuardsWrites(t *testing.T) {
+	m := startMock(t)
+	user := m.addUser(`{"a":[{"b":"old"}],"c":1}`)
+	ask := func(method, body string) rig.Reply {
+		return rig.Do(t, method, m.url+"/api/resumes/"+user, body, "x-api-key", keyPrefix+user)
+	}
+	patch := `{"expectedUpdatedAt":` + ask(http.MethodGet, "").Get("updatedAt").Raw + `,"operations":[{"op":"replace","path":"/a/0/b","value":"new"}]}`
+	rig.Equal(t, "the first write", ask(http.MethodPatch, patch).Status, http.StatusOK)
+	rig.Equal(t, "a stale write", ask(http.MethodPatch, patch).Status, http.StatusConflict)
+	rig.Equal(t, "the resume", ask(http.MethodGet, "").Get("data").Raw, `{"a":[{"b":"new"}],"c":1}`)
+	rig.Equal(t, "no key", rig.Do(t, http.MethodGet, m.url+"/api/me", "").Status, http.StatusUnauthorized)
+}

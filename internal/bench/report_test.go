@@ -1,0 +1,129 @@
+package bench
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// report is a run's results, which it prints as Markdown.
+type report struct {
+	t      testing.TB
+	trials []*trial
+	memory *footprint
+	// leftOut lists the cases that did not run, by what they need.
+	leftOut map[string][]string
+	// busy is the system's load average before the run.
+	busy string
+}
+
+func cpuMicroseconds(f figures) float64 { return f.cpu.Seconds() * 1e6 }
+func p50Milliseconds(f figures) float64 { return f.p50.Seconds() * 1e3 }
+func p99Milliseconds(f figures) float64 { return f.p99.Seconds() * 1e3 }
+func callsASecond(f figures) float64    { return f.rate }
+
+// multiples divides each round's CPU by the plain proxy's, which was measured right beside it.
+func (t *trial) multiples() []float64 {
+	var multiples []float64
+	for i, round := range t.subject.rounds {
+		multiples = append(multiples, float64(round.cpu)/float64(t.floor.rounds[i].cpu))
+	}
+	return multiples
+}
+
+func (r *report) find(name string) *trial {
+	if i := slices.IndexFunc(r.trials, func(t *trial) bool { return t.String() == name }); i >= 0 {
+		return r.trials[i]
+	}
+	return nil
+}
+
+func table(title, columns string, rows []string) {
+	if len(rows) > 0 {
+		fmt.Printf("\n## %s\n\n| %s |\n|---|%s\n| %s |\n", title, columns, strings.Repeat("--:|", strings.Count(columns, "|")), strings.Join(rows, " |\n| "))
+	}
+}
+
+func (r *report) print() {
+	fmt.Printf("\n%s, %d cores, %.0f GB, %s/%s, %s. Load average before the run: %s.\n",
+		cmp.Or(procValue(r.t, "cpuinfo", "model name"), "An unnamed processor"), runtime.NumCPU(), megabytes(r.t, "meminfo", "MemTotal")/1000,
+		runtime.GOOS, runtime.GOARCH, runtime.Version(), r.busy)
+	fmt.Printf("Medians of %d rounds of %s. Unless its name says otherwise, a case has %d clients, API keys, bbolt and protocol %s.\n",
+		*rounds, *duration, usualClients, handshakeEra)
+	table("Targets", "Measure | Measured | At most | Result", r.targets())
+
+	var own, peers, live []string
+	for _, t := range r.trials {
+		s := &t.subject
+		speed := fmt.Sprintf("%.0f | %.2f | %.2f", s.middle(callsASecond), s.middle(p50Milliseconds), s.middle(p99Milliseconds))
+		if t.live() {
+			live = append(live, fmt.Sprintf("%s | %.1f | %s", t, float64(t.reply)/1000, speed))
+			continue
+		}
+		multiples := t.multiples()
+		row := fmt.Sprintf("%s | %.1f | %.0f | %.0f | %.2f | %.1f–%.1f | %s | %.0f", t, float64(t.reply)/1000, s.middle(cpuMicroseconds),
+			t.floor.middle(cpuMicroseconds), median(multiples), slices.Min(multiples), slices.Max(multiples), speed, s.memory(r.t, "VmHWM"))
+		if t.server == "" {
+			own = append(own, row)
+		} else {
+			peers = append(peers, row)
+		}
+	}
+	const speed = "Calls/s | p50 ms | p99 ms"
+	const columns = "Case | Reply KB | CPU µs | Proxy CPU µs | Multiple | Range | " + speed + " | Peak MB"
+	table("The gateway", columns, own)
+	table("Peers, with no authentication or log", columns, peers)
+	table("Reactive Resume, through the gateway and through its own server", "Case | Reply KB | "+speed, live)
+	if m := r.memory; m != nil {
+		table("Resident memory", "Case | At the start MB | Peak MB | Of which mapped files MB",
+			[]string{fmt.Sprintf("%d clients, %d users who each read 20 KB | %.0f | %.0f | %.0f", memoryClients, memoryUsers, m.idle, m.peak, m.files)})
+		program := must(os.Stat(must(os.Executable())(r.t)))(r.t)
+		fmt.Printf("\nThe process is the benchmark's own program (%.0f MB): standard Caddy and the module, with test code in place of the demo.\n", float64(program.Size())/1e6)
+	}
+	for _, lacking := range slices.Sorted(maps.Keys(r.leftOut)) {
+		fmt.Printf("\nLeft out, for want of %s: %s.\n", lacking, strings.Join(r.leftOut[lacking], ", "))
+	}
+	fmt.Println()
+}
+
+// targets judges those whose cases ran.
+func (r *report) targets() (rows []string) {
+	judge := func(what string, measured, most float64) {
+		result := "pass"
+		if measured > most {
+			result = "**miss**"
+		}
+		rows = append(rows, fmt.Sprintf("%s | %.2f | %g | %s", what, measured, most, result))
+	}
+	for _, target := range []struct {
+		name string
+		most float64
+	}{{"call/1KB", 1.5}, {"call/20KB", 1.8}, {"read/20KB", 1.8}, {"patch/20KB", 12}} {
+		if t := r.find(target.name); t != nil {
+			judge("CPU of "+target.name+" over the plain proxy's", median(t.multiples()), target.most)
+		}
+	}
+	compare := func(what string, of func(figures) float64, name, base string, most float64) {
+		if t, b := r.find(name), r.find(base); t != nil && b != nil {
+			judge(what+" of "+name+" over "+base, t.subject.middle(of)/b.subject.middle(of), most)
+		}
+	}
+	for _, name := range []string{"read/", "patch/"} {
+		compare("CPU", cpuMicroseconds, name+"20KB", name+"2KB", 12)
+		compare("CPU", cpuMicroseconds, name+"200KB", name+"20KB", 12)
+	}
+	for _, t := range r.trials {
+		if rest, ok := strings.CutPrefix(t.String(), liveGateway); ok {
+			compare("p50", p50Milliseconds, t.String(), liveNative+rest, 1)
+		}
+	}
+	if r.memory != nil {
+		judge(fmt.Sprintf("Peak MB with %d clients and %d users", memoryClients, memoryUsers), r.memory.peak, 150)
+	}
+	return rows
+}

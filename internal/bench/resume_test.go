@@ -1,0 +1,106 @@
+package bench
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/resumegate/resumegate/gateway/document/raw"
+)
+
+// sizes are the generated resumes, by name, in bytes.
+var sizes = map[string]int{"2KB": 2_000, "20KB": 20_000, "200KB": 200_000}
+
+var vocabulary = strings.Fields(`led built shipped cut grew the a of for with across team platform billing search latency
+	migration customers pipeline on-call revenue 40% 12 €3M R&amp;D Zürich São Kraków naïve 東京 — “zero-downtime” "beta" C++ Go`)
+
+// author writes the parts of a resume, as compact JSON that fits testdata/openapi.yaml.
+type author struct{ *rand.Rand }
+
+func (a author) pick(from ...string) string { return from[a.IntN(len(from))] }
+
+func (a author) words(count int) string {
+	words := make([]string, count)
+	for i := range words {
+		words[i] = a.pick(vocabulary...)
+	}
+	return strings.Join(words, " ")
+}
+
+func (a author) line() string { return raw.Quote(a.words(3)) }
+
+func (a author) id() string {
+	return fmt.Sprintf(`"%08x-%04x-4%03x-8%03x-%012x"`, a.Uint32(), a.IntN(1<<16), a.IntN(1<<12), a.IntN(1<<12), a.Int64N(1<<48))
+}
+
+func (a author) html(points int) string {
+	var list strings.Builder
+	for range points {
+		fmt.Fprintf(&list, `<li><p>%s <strong>%s</strong></p></li>`, a.words(12), a.words(2))
+	}
+	return raw.Quote(`<ul>` + list.String() + `</ul><p><a href="https://example.com/work">More</a></p>`)
+}
+
+func (a author) period() string {
+	return a.pick(`"2019 – 2021"`, `{"from":"2015-09","to":"2018-06"}`, `{"from":"2022-03","to":null}`)
+}
+
+const website = `{"url":"https://example.com","label":"example.com"}`
+
+func (a author) job(points, roles int) string {
+	held := make([]string, roles)
+	for i := range held {
+		held[i] = fmt.Sprintf(`{"id":%s,"position":%s,"period":%s,"description":%s}`, a.id(), a.line(), a.period(), a.html(1))
+	}
+	return fmt.Sprintf(`{"id":%s,"hidden":false,"company":%s,"position":%s,"contract":%q,"period":%s,"website":%s,"description":%s,"roles":%s}`,
+		a.id(), a.line(), a.line(), a.pick("permanent", "freelance"), a.period(), website, a.html(points), raw.List(held))
+}
+
+func (a author) course() string {
+	return fmt.Sprintf(`{"id":%s,"hidden":false,"school":%s,"degree":%q,"grade":%s,"period":%s,"description":%s}`,
+		a.id(), a.line(), a.pick("bachelor", "master"), a.pick(`"First"`, "3.8", "null"), a.period(), a.html(1))
+}
+
+func (a author) skill() string {
+	return fmt.Sprintf(`{"id":%s,"hidden":false,"name":%s,"level":%d,"keywords":[%s,%s]}`, a.id(), a.line(), a.IntN(6), a.line(), a.line())
+}
+
+// generate returns a resume of at most size bytes, and close to it: the same one every time.
+func generate(size int) string {
+	a := author{rand.New(rand.NewPCG(1, 1))}
+	headline, summary := a.line(), a.html(2)
+	jobs, courses, skills, custom := []string{a.job(3, 0)}, []string{}, []string{}, []string{}
+	whole := func() string {
+		const section = `{"title":"","columns":1,"hidden":false,"items":%s}`
+		return fmt.Sprintf(`{"basics":{"name":"Zoë Example","headline":%s,"email":"zoe@example.com","location":"Zürich","website":%s},`+
+			`"summary":{"hidden":false,"content":%s},"sections":{"experience":`+section+`,"education":`+section+`,"skills":`+section+`},`+
+			`"customSections":%s,"metadata":{"template":"alder","paper":"a4","accent":"#1a5fb4","order":["experience","education","skills"]}}`,
+			headline, website, summary, raw.List(jobs), raw.List(courses), raw.List(skills), raw.List(custom))
+	}
+	room := size - len(whole())
+	add := func(list *[]string, item string) bool {
+		fits := len(item) < room
+		if fits {
+			*list, room = append(*list, item), room-len(item)-1
+		}
+		return fits
+	}
+	for add(&skills, a.skill()) {
+		add(&courses, a.course())
+		add(&skills, a.skill())
+		add(&jobs, a.job(3, a.IntN(3)))
+		kind := a.IntN(3)
+		add(&custom, fmt.Sprintf(`{"id":%s,"type":%q,"title":%s,"items":[%s]}`,
+			a.id(), []string{"experience", "education", "skills"}[kind], a.line(), []string{a.job(1, 0), a.course(), a.skill()}[kind]))
+	}
+	return whole()
+}
+
+func TestResumesHaveTheirSizes(t *testing.T) {
+	for name, size := range sizes {
+		if resume := generate(size); len(resume) > size || len(resume) < size-250 || !raw.Valid([]byte(resume)) {
+			t.Errorf("the %s resume has %d bytes: %.300s", name, len(resume), resume)
+		}
+	}
+}
