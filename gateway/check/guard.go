@@ -1,0 +1,74 @@
+package check
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/resumegate/resumegate/config"
+	"github.com/resumegate/resumegate/gateway/document/patch"
+	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/openapi"
+	"github.com/resumegate/resumegate/schema"
+)
+
+const gap = "Writes through the gateway still queue, and each reads afresh. But an edit made elsewhere between that read and the write " +
+	"can be overwritten, and that gap cannot be closed from outside the product."
+
+// guard goes by what the profile, the OpenAPI document and a read say. A stale
+// write would tell for sure, but on an upstream with no guard it would land.
+func (s *stored) guard() Line {
+	name, write := s.spec.Name, s.spec.Write
+	switch {
+	case write == nil:
+		return pass("A %s is never patched.", name)
+	case write.Version == "":
+		return fail("Writes of a %s are not guarded.\n%s", name, gap).
+			fix("If the product can refuse a stale write, by If-Match or a version field, set version and write.version in documents.%s.", name)
+	case s.kind() == nil:
+		return skip("It needs the operations of a %s.", name)
+	case !s.takesVersion():
+		return fail("The OpenAPI document gives %s no %s, so the product may ignore it.\n%s", write.Operation, write.Version, gap).
+			fix("Correct write.version or write.operation in documents.%s. If the product does check that field, add it to the OpenAPI document.", name)
+	case s.unread != "":
+		return skip("The profile guards writes with %s. To see that a read gives the version: %s", write.Version, s.unread)
+	case s.unversioned:
+		return fail("A read has no version at %s, so writes go out with no guard.\n%s", s.spec.Version, gap).
+			fix("Correct version in documents.%s.", name)
+	}
+	return pass("A read gives %s, and a write sends it back as %s.", s.spec.Version, write.Version)
+}
+
+// takesVersion is false only where the write's body is described without the
+// version. Documents seldom mention If-Match, so that is taken on trust.
+func (s *stored) takesVersion() bool {
+	write := s.spec.Write
+	operation, err := s.api.Operation(write.Operation)
+	if err != nil || write.Version == config.IfMatch {
+		return true
+	}
+	place, _ := schema.ParsePointer(write.Version) // The profile has been checked.
+	return describes(operation.Body(), place)
+}
+
+func describes(shape openapi.Shape, place schema.Pointer) bool {
+	return len(place) == 0 || slices.ContainsFunc(shape.Variants(), func(variant openapi.Shape) bool {
+		members := variant.Members()
+		return len(members) == 0 || slices.ContainsFunc(members, func(member openapi.Member) bool {
+			return member.Name == place[0] && describes(member.Shape, place[1:])
+		})
+	})
+}
+
+// version returns the version that the last read gave, or "".
+func (s *stored) version() string {
+	if s.spec.Version == config.ETag {
+		return s.reply.Header.Get("Etag")
+	}
+	return raw.Text(s.valueAt(s.spec.Version))
+}
+
+// valueAt returns the JSON at one of the profile's pointers in the last reply, or "".
+func (s *stored) valueAt(pointer string) string {
+	place, _ := schema.ParsePointer(pointer) // The profile has been checked.
+	return patch.Locate(raw.Compact(bytes.TrimPrefix(s.reply.Body, []byte("\ufeff"))), place, "id").Value()
+}
