@@ -35,7 +35,7 @@ func (h *handle) fetch(ctx context.Context) (seen.Fetched, error) {
 func (t *Type) parse(reply *upstream.Reply) (*seen.Snapshot, error) {
 	s := &seen.Snapshot{Reply: tidy(reply.Body)}
 	if s.Reply == "" {
-		return nil, fmt.Errorf("The product's reply for this %s is not JSON. The operator should check the upstream URL.", t.options.Name)
+		return nil, upstream.ErrNotJSON
 	}
 	s.Envelope = raw.Members(s.Reply)
 	s.Body, s.Size = t.find(s, t.body), len(s.Reply)+48*cap(s.Envelope)

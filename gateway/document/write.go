@@ -61,7 +61,7 @@ func (d *draft) sendAs(ctx context.Context, strongTag bool) (landing, error) {
 		return landing{}, err
 	}
 	landed, err := d.sendOnce(ctx, request)
-	if fault, ok := errors.AsType[*upstream.Error](err); ok && fault.Uncertain() {
+	if fault, ok := errors.AsType[*upstream.Error](err); ok && fault.Uncertain() || errors.Is(err, upstream.ErrNotJSON) {
 		return d.recover(ctx, request, err)
 	}
 	return landed, err
@@ -75,6 +75,10 @@ func (d *draft) sendOnce(ctx context.Context, request openapi.Request) (landing,
 	}
 	if stored, err := d.parse(reply); err == nil && d.answers(stored) {
 		return landing{Fetched: seen.Fetched{Snapshot: stored, Asked: d.options.Memory.Tick()}}, nil
+	}
+	// A maintenance page, or half a reply, acknowledges nothing.
+	if kind := reply.Kind(); kind == upstream.Page || kind == upstream.Broken {
+		return landing{}, upstream.ErrNotJSON
 	}
 	// The write is acknowledged, whether or not this read works.
 	fresh, _ := d.fetch(ctx)
