@@ -120,7 +120,7 @@ func (x *exchange) verify() {
 		x.check(fault)
 	case fault != nil && fault.Status == 0:
 		// The message says only that no answer came, and asking again would take as long.
-	case fault != nil && fault.Status >= 500, errors.Is(x.failure, upstream.ErrNotJSON):
+	case fault != nil && fault.Status/100 != 4, errors.Is(x.failure, upstream.ErrNotJSON):
 		// An upstream that fails may fail this question too. Its failure is then the news.
 		if err := x.service.auth.Confirm(x.ctx, x.caller); errors.Is(err, auth.ErrRejected) {
 			x.check(err)
