@@ -10,6 +10,8 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"strings"
+	"sync/atomic"
 
 	"github.com/caddyserver/caddy/v2"
 	"github.com/caddyserver/caddy/v2/modules/caddyhttp"
@@ -25,9 +27,9 @@ const idleConnections = 256
 // proxy is Caddy's reverse_proxy handler as an http.RoundTripper, for its load
 // balancing, health checks and transport.
 //
-// The handler logs a request's headers when a reply breaks off, and knows no
-// API key for a secret. So it is shown neither credentials nor bodies: a tap
-// below it adds the one and takes the other.
+// The handler logs the headers of requests and replies, and knows no API key
+// for a secret. So it is shown neither credentials nor replies: a tap below it
+// adds the one and takes the other.
 type proxy struct {
 	handler   reverseproxy.Handler
 	transport reverseproxy.HTTPTransport
@@ -35,6 +37,8 @@ type proxy struct {
 	server                        caddyhttp.Server
 	forwardedHost, forwardedProto []string
 	provisioned                   bool
+	// retired is set once a newer config has taken over. Calls may still come.
+	retired atomic.Bool
 }
 
 func newProxy(ctx caddy.Context, raw json.RawMessage, base, public *url.URL) (*proxy, error) {
@@ -86,6 +90,7 @@ func (p *proxy) provisionTransport(ctx caddy.Context, base *url.URL) error {
 }
 
 func (p *proxy) cleanup() error {
+	p.retired.Store(true)
 	err := p.transport.Cleanup()
 	if p.provisioned {
 		err = errors.Join(err, p.handler.Cleanup())
@@ -124,12 +129,21 @@ func (p *proxy) RoundTrip(request *http.Request) (*http.Response, error) {
 	shown.Header = http.Header{"User-Agent": request.Header["User-Agent"], "X-Forwarded-Host": p.forwardedHost, "X-Forwarded-Proto": p.forwardedProto}
 	address, _ := caddyhttp.GetVar(request.Context(), caddyhttp.ClientIPVarKey).(string)
 	shown.RemoteAddr = net.JoinHostPort(cmp.Or(address, "127.0.0.1"), "0")
-	shown = caddyhttp.PrepareRequest(shown, caddy.NewReplacer(), t, &p.server)
+	replacer := caddy.NewReplacer()
+	shown = caddyhttp.PrepareRequest(shown, replacer, t, &p.server)
 	// Trust keeps the X-Forwarded headers above, which name the public URL.
 	caddyhttp.SetVar(shown.Context(), caddyhttp.TrustedProxyVarKey, true)
 
 	err := p.handler.ServeHTTP(t, shown, nil)
+	if p.retired.Load() {
+		// Or the transport would keep this call's connection, and with it the whole old config.
+		p.transport.Transport.CloseIdleConnections()
+	}
 	if t.response != nil {
+		if ops := p.handler.Headers; ops != nil && ops.Response != nil &&
+			(ops.Response.Require == nil || ops.Response.Require.Match(t.response.StatusCode, t.response.Header)) {
+			ops.Response.ApplyTo(t.response.Header, replacer)
+		}
 		return t.response, nil
 	}
 	if failure, ok := errors.AsType[caddyhttp.HandlerError](err); ok {
@@ -162,7 +176,7 @@ func (t tap) RoundTrip(shown *http.Request) (*http.Response, error) {
 		call.sent = true
 	}
 	if err != nil {
-		return nil, err
+		return nil, withoutReply(err)
 	}
 	if response.StatusCode == http.StatusSwitchingProtocols {
 		response.Body.Close()
@@ -170,6 +184,16 @@ func (t tap) RoundTrip(shown *http.Request) (*http.Response, error) {
 	}
 	call.response = response
 	empty := *response
-	empty.Body, empty.ContentLength, empty.Trailer = http.NoBody, 0, nil
+	empty.Header, empty.Body, empty.ContentLength, empty.Trailer = http.Header{}, http.NoBody, 0, nil
 	return &empty, nil
+}
+
+// withoutReply keeps the upstream's bytes out of an error, and so out of the
+// log. net/http quotes those that it cannot parse, in an error of no type.
+func withoutReply(err error) error {
+	_, network := errors.AsType[net.Error](err)
+	if !network && strings.Contains(err.Error(), "transport connection broken") {
+		return errors.New("the upstream's reply does not start with a whole HTTP status and header")
+	}
+	return err
 }
