@@ -172,24 +172,13 @@ func (g *Gateway) fetch(ctx context.Context, source config.Source) ([]byte, erro
 	return openapi.ToJSON(reply.Body)
 }
 
-// Run does the gateway's background work until ctx ends: it delivers webhooks
-// and keeps the upstream's documents fresh.
+// Run does the gateway's background work until ctx ends: it delivers webhooks,
+// keeps the upstream's documents fresh, and compares its secret with the store's.
 func (g *Gateway) Run(ctx context.Context) {
 	var group sync.WaitGroup
 	defer group.Wait()
-	group.Go(func() {
-		for {
-			wait := refreshEvery
-			if g.refresh(ctx) != nil {
-				wait = 5 * retryEvery
-			}
-			select {
-			case <-ctx.Done():
-				return
-			case <-time.After(wait):
-			}
-		}
-	})
+	group.Go(func() { repeat(ctx, refreshEvery, g.refresh) })
+	group.Go(func() { repeat(ctx, fingerprintEvery, g.checkSecret) })
 	for ctx.Err() == nil {
 		current, replace := context.WithCancel(ctx)
 		events := g.service.Load().events
@@ -199,5 +188,20 @@ func (g *Gateway) Run(ctx context.Context) {
 		case <-g.loader.replaced:
 		}
 		replace()
+	}
+}
+
+// repeat does work now and at each interval until ctx ends, and sooner after a failure.
+func repeat(ctx context.Context, every time.Duration, work func(context.Context) error) {
+	for {
+		wait := every
+		if work(ctx) != nil {
+			wait = 5 * retryEvery
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(wait):
+		}
 	}
 }
