@@ -37,7 +37,8 @@ func Redis(t testing.TB, settings ...string) *RedisServer {
 	listener.Close()
 
 	_, port, _ := net.SplitHostPort(s.Address)
-	defaults := []string{"--bind", "127.0.0.1", "--port", "{port}", "--dir", t.TempDir(), "--save", "", "--appendonly", "yes"}
+	// By default a slow disk delays writes to the log, which Stop would then lose.
+	defaults := []string{"--bind", "127.0.0.1", "--port", "{port}", "--dir", t.TempDir(), "--save", "", "--appendonly", "yes", "--appendfsync", "no"}
 	for _, arg := range slices.Concat(defaults, settings) {
 		s.args = append(s.args, strings.ReplaceAll(arg, "{port}", port))
 	}
