@@ -87,6 +87,9 @@ func BenchmarkGateway(b *testing.B) {
 	for round := range *rounds + 1 {
 		progress("round %d of %d, with %d cases", round, *rounds, len(r.trials))
 		for _, t := range r.trials {
+			if round == 0 && t.server == ivotoby {
+				t.check(b, t.subject.measure(b, nodeWarmUp, t.each(&t.subject)))
+			}
 			for _, side := range []*load{&t.subject, &t.floor} {
 				if t.check(b, side.measure(b, *duration, t.each(side))); round == 0 {
 					side.rounds = nil
@@ -123,7 +126,7 @@ func (t *trial) each(side *load) int {
 
 func TestEveryCaseGetsItsReply(t *testing.T) {
 	l := newLab(t)
-	l.gateways = map[string]server{}
+	l.shared = map[string]server{}
 	for _, s := range scenarios() {
 		if lacking := s.lacks(); lacking != "" {
 			t.Logf("%s needs %s", s, lacking)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/gateway/raw"
 	"github.com/resumegate/resumegate/internal/need"
 	"github.com/resumegate/resumegate/internal/rig"
 )
@@ -27,33 +27,46 @@ type server struct {
 
 // lab is what the cases of one run have in common.
 type lab struct {
-	t     testing.TB
-	mock  *mock
-	proxy server
+	t    testing.TB
+	mock *mock
 	// issue signs a JWT.
 	issue func(user, audience string) string
-	// gateways, if not nil, lets cases with the same settings share a process.
-	// Measured cases do not: what one leaves on the heap changes how often the next collects.
-	gateways map[string]server
+	// shared, if not nil, lets cases with the same settings use one process. Measured
+	// cases do not: what one leaves on the heap changes how often the next collects.
+	shared map[string]server
 }
 
 func newLab(t testing.TB) *lab {
-	l := &lab{t: t, mock: startMock(t)}
-	l.issue = serveIssuer(t, l.mock)
-	l.proxy = serverOf(rig.Serve(t, "reverse_proxy "+l.mock.url), "")
-	return l
+	m := startMock(t)
+	return &lab{t: t, mock: m, issue: serveIssuer(t, m)}
+}
+
+func (l *lab) process(settings string, start func() server) server {
+	running, ok := l.shared[settings]
+	if !ok {
+		running = start()
+	}
+	if l.shared != nil {
+		l.shared[settings] = running
+	}
+	return running
+}
+
+// proxy is the floor: plain Caddy over the mock, with no log.
+func (l *lab) proxy() server {
+	return l.process("proxy", func() server { return serverOf(rig.Serve(l.t, "reverse_proxy "+l.mock.url), "") })
 }
 
 func serverOf(caddy *rig.Caddy, path string) server {
 	return server{url: caddy.Origin + path, pid: caddy.PID(), admin: caddy.Admin}
 }
 
-// gateway starts Caddy with the scenario's gateway over the mock. Its audit log goes to a file.
+// gateway is Caddy with the scenario's gateway over the mock. Its audit log goes to a file.
 func (l *lab) gateway(s scenario) server {
-	settings := fmt.Sprint(s.auth, s.store, s.size == realResume)
-	if running, ok := l.gateways[settings]; ok {
-		return running
-	}
+	return l.process(fmt.Sprint(s.auth, s.store, s.size == realResume), func() server { return l.newGateway(s) })
+}
+
+func (l *lab) newGateway(s scenario) server {
 	caddy := rig.New(l.t)
 	profile := caddy.Write("profile.yaml", string(must(os.ReadFile("testdata/profile.yaml"))(l.t)))
 	if s.size == realResume {
@@ -71,11 +84,7 @@ func (l *lab) gateway(s scenario) server {
 	if s.store == "redis" {
 		lines = append(lines, "store redis "+need.Redis(l.t).URL)
 	}
-	started := startGateway(caddy, lines...)
-	if l.gateways != nil {
-		l.gateways[settings] = started
-	}
-	return started
+	return startGateway(caddy, lines...)
 }
 
 func startGateway(caddy *rig.Caddy, lines ...string) server {
@@ -136,7 +145,7 @@ type trial struct {
 func (l *lab) prepare(s scenario, clients int) (*trial, error) {
 	data := l.resume(s.size)
 	at, connect := l.connect(s, data)
-	t := &trial{scenario: s, subject: load{server: at}, floor: load{server: l.proxy}}
+	t := &trial{scenario: s, subject: load{server: at}}
 	for range clients {
 		c := connect()
 		l.t.Cleanup(c.transport.CloseIdleConnections)
@@ -158,8 +167,9 @@ func (l *lab) prepare(s scenario, clients int) (*trial, error) {
 	if floor == nil {
 		floor = get(fmt.Sprint("/bytes/", t.reply), "x")
 	}
+	t.floor.server = l.proxy()
 	for range clients {
-		t.floor.clients = append(t.floor.clients, floor(l.user(l.proxy, "", data)))
+		t.floor.clients = append(t.floor.clients, floor(l.user(t.floor.server, "", data)))
 	}
 	return t, nil
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/gateway/raw"
 	"github.com/resumegate/resumegate/internal/rig"
 )
 

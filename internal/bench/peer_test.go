@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"time"
 
 	"github.com/resumegate/resumegate/internal/rig"
 )
@@ -16,6 +17,8 @@ import (
 const (
 	ivotobyProgram = "openapi-mcp-server"
 	pythonVariable = "RESUMEGATE_BENCH_PYTHON"
+	// nodeWarmUp lets Node compile its hot code before it is measured.
+	nodeWarmUp = 4 * time.Second
 )
 
 // connectPeer starts another gateway over the mock. Each is given its best

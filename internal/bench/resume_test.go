@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/gateway/raw"
 )
 
 // sizes are the generated resumes, by name, in bytes.

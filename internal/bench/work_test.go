@@ -9,7 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/gateway/raw"
 )
 
 // step makes one call and checks its reply.
