@@ -52,7 +52,8 @@ func TestPaging(t *testing.T) {
 					t.Fatalf("there is no page %q\n%s", r.Query, d.YAML)
 				}
 				return &upstream.Reply{Status: 200, Header: map[string][]string{"Content-Type": {"application/json"}}, Body: []byte(p.pages[r.Query])}, nil
-			}).Pages(t.Context(), operation, args, list.Next, func(page any) error {
+			}).Pages(t.Context(), operation, args, list.Next, func(reply json.RawMessage) error {
+				page := config.Decode(reply)
 				found, err := list.Items.JSON(t.Context(), page, config.Vars{})
 				entries = append(entries, strings.Trim(string(found), "[]"))
 				return err

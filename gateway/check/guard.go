@@ -6,7 +6,7 @@ import (
 
 	"github.com/resumegate/resumegate/config"
 	"github.com/resumegate/resumegate/gateway/document/patch"
-	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/gateway/raw"
 	"github.com/resumegate/resumegate/openapi"
 	"github.com/resumegate/resumegate/schema"
 )

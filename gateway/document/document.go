@@ -15,9 +15,9 @@ import (
 	"sync/atomic"
 
 	"github.com/resumegate/resumegate/config"
-	"github.com/resumegate/resumegate/gateway/document/raw"
 	"github.com/resumegate/resumegate/gateway/document/seen"
 	"github.com/resumegate/resumegate/gateway/document/vet"
+	"github.com/resumegate/resumegate/gateway/raw"
 	"github.com/resumegate/resumegate/gateway/store"
 	"github.com/resumegate/resumegate/gateway/upstream"
 	"github.com/resumegate/resumegate/openapi"

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/resumegate/resumegate/gateway/document/patch"
-	"github.com/resumegate/resumegate/gateway/document/raw"
 	"github.com/resumegate/resumegate/gateway/document/seen"
 	"github.com/resumegate/resumegate/gateway/document/vet"
+	"github.com/resumegate/resumegate/gateway/raw"
 	"github.com/resumegate/resumegate/schema"
 )
 

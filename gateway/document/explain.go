@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/resumegate/resumegate/gateway/document/patch"
-	"github.com/resumegate/resumegate/gateway/document/raw"
 	"github.com/resumegate/resumegate/gateway/document/seen"
+	"github.com/resumegate/resumegate/gateway/raw"
 	"github.com/resumegate/resumegate/schema"
 )
 
@@ -34,7 +34,8 @@ func (d *draft) failed(op operation, err error) {
 		found = d.show(test.Place)
 	} else if missing, ok := errors.AsType[*patch.Missing](err); ok {
 		place := missing.Place
-		path, message = place.Path, missing.Error()+d.hint(place, op.part.Root)
+		missing.Fix = d.hint(place, op.part.Root)
+		path, message = place.Path, missing.Error()
 		if last := place.Last(); last.InList() {
 			if last.Counted {
 				// The item that was meant may be at another index now.
@@ -141,7 +142,7 @@ func (t *Type) label(item string) string {
 
 // explain says why a read's path does not exist, and what does.
 func (t *Type) explain(place patch.Place) string {
-	message := (&patch.Missing{Place: place}).Error() + t.hint(place, nil)
+	message := (&patch.Missing{Place: place, Fix: t.hint(place, nil)}).Error()
 	if place.Last().InList() {
 		shown, _, _ := t.items(place.Last())
 		message += " Found: " + shown

@@ -3,23 +3,19 @@ package document
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/resumegate/resumegate/config"
-	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/gateway/raw"
+	"github.com/resumegate/resumegate/gateway/upstream"
 	"github.com/resumegate/resumegate/schema"
 )
 
-const (
-	// maxPages and maxEntries bound a listing.
-	maxPages   = 50
-	maxEntries = 5000
-	// maxOffered bounds the entries that an error lists.
-	maxOffered = 20
-)
+// maxOffered bounds the entries that an error lists.
+const maxOffered = 20
 
 // Entry is one of a user's documents.
 type Entry struct{ ID, Title string }
@@ -42,10 +38,15 @@ func (t *Type) entries(ctx context.Context, s Session) (entries []Entry, complet
 		}
 	}
 	listed := map[string]bool{}
-	for page := 0; page < maxPages && len(entries) < maxEntries; page++ {
-		items, next, err := t.page(ctx, s, args)
-		if err != nil {
-			return nil, false, err
+	err = s.Do.Pages(ctx, t.list, args, spec.Next, func(page json.RawMessage) (err error) {
+		if spec.Items != nil {
+			if page, err = spec.Items.JSON(ctx, config.Decode(page), config.Vars{}); err != nil {
+				return err
+			}
+		}
+		items := tidy(page)
+		if !raw.IsList(items) {
+			return fmt.Errorf("The profile's list for %s does not give an array. The operator should check it.", t.options.Name)
 		}
 		for _, item := range raw.Children(items) {
 			// An edit between two pages can put one document on both.
@@ -54,41 +55,12 @@ func (t *Type) entries(ctx context.Context, s Session) (entries []Entry, complet
 				entries = append(entries, Entry{ID: id, Title: raw.Text(raw.Get(item, "title"))})
 			}
 		}
-		if next == nil || maps.EqualFunc(args, next, slices.Equal) {
-			return entries, true, nil
-		}
-		args = next
+		return nil
+	})
+	if errors.Is(err, upstream.ErrLongList) {
+		return entries, false, nil
 	}
-	return entries, false, nil
-}
-
-// page returns one page's items, and the next page's arguments if there is one.
-func (t *Type) page(ctx context.Context, s Session, args map[string]json.RawMessage) (string, map[string]json.RawMessage, error) {
-	spec := t.options.Config.List
-	request, err := t.list.Request(args)
-	if err != nil {
-		return "", nil, err
-	}
-	reply, err := s.Do(ctx, request)
-	if err != nil {
-		return "", nil, err
-	}
-	input, vars := config.Decode(reply.Body), config.Vars{Request: config.DecodeArguments(args)}
-	items := json.RawMessage(reply.Body)
-	if spec.Items != nil {
-		if items, err = spec.Items.JSON(ctx, input, vars); err != nil {
-			return "", nil, err
-		}
-	}
-	list := tidy(items)
-	if !raw.IsList(list) {
-		return "", nil, fmt.Errorf("The profile's list for %s does not give an array. The operator should check it.", t.options.Name)
-	}
-	if spec.Next == nil {
-		return list, nil, nil
-	}
-	next, err := spec.Next.Arguments(ctx, input, vars)
-	return list, next, err
+	return entries, err == nil, err
 }
 
 // Find returns the id of the one document that has this title, in any letter case.

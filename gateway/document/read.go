@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/resumegate/resumegate/gateway/document/patch"
-	"github.com/resumegate/resumegate/gateway/document/raw"
 	"github.com/resumegate/resumegate/gateway/document/seen"
+	"github.com/resumegate/resumegate/gateway/raw"
 	"github.com/resumegate/resumegate/schema"
 )
 

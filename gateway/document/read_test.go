@@ -77,10 +77,10 @@ func TestFind(t *testing.T) {
 		id, err := w.kind.Find(t.Context(), replying(pages), title)
 		w.contains(fmt.Sprint(id, err), want)
 	}
-	for page := 2; page < 2*maxPages; page++ {
+	for page := 2; page < 2*upstream.MaxPages; page++ {
 		pages[fmt.Sprint("page=", page)] = fmt.Sprintf(`{"more":true,"items":[{"id":%d}]}`, page)
 	}
-	if entries, err := w.kind.List(t.Context(), replying(pages)); err != nil || len(entries) != maxPages+1 {
+	if entries, err := w.kind.List(t.Context(), replying(pages)); err != nil || len(entries) != upstream.MaxPages+1 {
 		t.Errorf("%d entries, %v", len(entries), err)
 	}
 	if id, err := w.kind.Find(t.Context(), replying(pages), "Work"); err == nil {

@@ -3,6 +3,7 @@ package tool
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -111,6 +112,10 @@ func (r *rest) run(ctx context.Context, call *Call, args arguments) (result []by
 			return nil, err
 		}
 	}
+	if !r.readOnly {
+		// A client that hangs up must not cut a write in half.
+		ctx = context.WithoutCancel(ctx)
+	}
 	if r.queue == nil {
 		result, err = r.runSteps(ctx, call, args)
 	} else {
@@ -146,9 +151,11 @@ func (r *rest) runSteps(ctx context.Context, call *Call, args arguments) ([]byte
 			call.DocumentID = text(given[step.pathArguments[0]])
 		}
 		if i == len(r.steps)-1 && r.spec.Next != nil {
-			return r.runPages(ctx, call, step, given, vars)
+			result, err = r.runPages(ctx, call, step, given)
+		} else {
+			result, err = r.runStep(ctx, call, step, given)
 		}
-		if result, err = r.runStep(ctx, call, step, given); err != nil {
+		if err != nil {
 			return nil, err
 		}
 		if step.As != "" {
@@ -161,16 +168,13 @@ func (r *rest) runSteps(ctx context.Context, call *Call, args arguments) ([]byte
 	return r.spec.Result.JSON(ctx, config.Decode(result), vars)
 }
 
-func (r *rest) runPages(ctx context.Context, call *Call, step *step, given arguments, vars config.Vars) ([]byte, error) {
-	var pages []any
-	err := upstream.Doer(call.Do).Pages(ctx, step.operation, given, r.spec.Next, func(page any) error {
+func (r *rest) runPages(ctx context.Context, call *Call, step *step, given arguments) ([]byte, error) {
+	var pages []json.RawMessage
+	err := upstream.Doer(call.Do).Pages(ctx, step.operation, given, r.spec.Next, func(page json.RawMessage) error {
 		pages = append(pages, page)
 		return nil
 	})
-	if err != nil || r.spec.Result == nil {
-		return encode(pages), err
-	}
-	return r.spec.Result.JSON(ctx, pages, vars)
+	return encode(pages), err
 }
 
 func (r *rest) runStep(ctx context.Context, call *Call, step *step, given arguments) ([]byte, error) {

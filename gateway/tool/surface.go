@@ -117,6 +117,11 @@ func (s *Surface) toolNames(name string) document.GuideNames {
 				*slot = cmp.Or(*slot, spec.Name)
 			}
 		}
+		for _, part := range spec.Parts {
+			if root, _ := schema.ParsePointer(part.Patch); spec.Name == names.Patch && part.Patch != "" {
+				names.Parts = append(names.Parts, document.Part{Name: part.Name, Root: root})
+			}
+		}
 	}
 	return names
 }

@@ -90,10 +90,6 @@ func (t *Tool) Run(ctx context.Context, call *Call, raw json.RawMessage) ([]byte
 	if err != nil {
 		return nil, err
 	}
-	if !t.ReadOnly {
-		// A client that hangs up must not cut a write in half.
-		ctx = context.WithoutCancel(ctx)
-	}
 	text, err := t.run(ctx, call, args)
 	limit := cmp.Or(t.limits.Result, maxResult)
 	switch {

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/resumegate/resumegate/config"
-	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/gateway/raw"
 	"github.com/resumegate/resumegate/openapi"
 )
 

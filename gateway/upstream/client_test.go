@@ -131,8 +131,8 @@ func TestAListThatNeverEndsIsAnError(t *testing.T) {
 		last = request.Query
 		return &upstream.Reply{Body: []byte("[]")}, nil
 	})
-	err := do.Pages(context.Background(), operation, map[string]json.RawMessage{"page": []byte("1")}, next, func(any) error { return nil })
-	if err == nil || last != fmt.Sprint("page=", upstream.MaxPages) {
+	err := do.Pages(context.Background(), operation, map[string]json.RawMessage{"page": []byte("1")}, next, func(json.RawMessage) error { return nil })
+	if !errors.Is(err, upstream.ErrLongList) || last != fmt.Sprint("page=", upstream.MaxPages) {
 		t.Errorf("got %v after %s", err, last)
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/resumegate/resumegate/config"
 	"github.com/resumegate/resumegate/openapi"
@@ -12,12 +14,13 @@ import (
 // MaxPages bounds how many pages one listing follows.
 const MaxPages = 100
 
+// ErrLongList ends a listing that has more pages or bytes than the limits allow.
+var ErrLongList = fmt.Errorf("The product's list goes on past the limit of %d pages or %d MiB.", MaxPages, MaxReply>>20)
+
 // Pages calls an operation, and again for as long as next, which may be nil,
-// turns a reply into further arguments. Each decoded reply goes to visit. A
-// list that does not end is an error, never a part passed off as the whole.
-func (do Doer) Pages(ctx context.Context, operation *openapi.Operation, args map[string]json.RawMessage, next *config.Expr, visit func(page any) error) error {
-	size := 0
-	for range MaxPages {
+// turns a reply into other arguments. Each reply goes to visit.
+func (do Doer) Pages(ctx context.Context, operation *openapi.Operation, args map[string]json.RawMessage, next *config.Expr, visit func(page json.RawMessage) error) error {
+	for page, size := 0, 0; page < MaxPages && size <= MaxReply; page++ {
 		request, err := operation.Request(args)
 		if err != nil {
 			return err
@@ -26,19 +29,17 @@ func (do Doer) Pages(ctx context.Context, operation *openapi.Operation, args map
 		if err != nil {
 			return err
 		}
-		if size += len(reply.Body); size > MaxReply {
-			return fmt.Errorf("The product's list is larger than the limit of %d MiB.", MaxReply>>20)
-		}
-		if reply.Kind() != JSON {
+		if size += len(reply.Body); reply.Kind() != JSON {
 			return ErrNotJSON
 		}
-		page := config.Decode(reply.Body)
-		if err := visit(page); err != nil || next == nil {
+		if err := visit(reply.Body); err != nil || next == nil {
 			return err
 		}
-		if args, err = next.Arguments(ctx, page, config.Vars{Request: config.DecodeArguments(args)}); err != nil || args == nil {
+		following, err := next.Arguments(ctx, config.Decode(reply.Body), config.Vars{Request: config.DecodeArguments(args)})
+		if err != nil || following == nil || maps.EqualFunc(args, following, slices.Equal) {
 			return err
 		}
+		args = following
 	}
-	return fmt.Errorf("The product's list goes on past the limit of %d pages.", MaxPages)
+	return ErrLongList
 }

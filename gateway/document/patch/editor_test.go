@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/gateway/raw"
 	"github.com/resumegate/resumegate/internal/need"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/gateway/raw"
 )
 
 // maxNames bounds the keys that an error lists.
@@ -22,9 +22,15 @@ func (f *Failed) Error() string {
 
 // Missing is the error for a path that does not exist. The last of its place's
 // steps is the one that failed.
-type Missing struct{ Place Place }
+type Missing struct {
+	Place Place
+	// Fix, if set, ends the message, in place of a guess from the key's spelling.
+	Fix string
+}
 
-func (m *Missing) Error() string {
+func (m *Missing) Error() string { return m.what() + m.Fix }
+
+func (m *Missing) what() string {
 	step := m.Place.Last()
 	parent := m.Place.Path[:len(m.Place.Steps)-1].String()
 	if parent == "" {
@@ -33,7 +39,7 @@ func (m *Missing) Error() string {
 	token := raw.Clip(step.Token, 60)
 	switch {
 	case raw.IsObject(step.Parent):
-		return fmt.Sprintf("%s has no %q.%s", parent, token, keys(step))
+		return fmt.Sprintf("%s has no %q.%s", parent, token, keys(step, m.Fix == ""))
 	case !step.InList():
 		return fmt.Sprintf("%s is %s, which has no %q inside it.", parent, raw.Clip(step.Parent, 60), token)
 	case step.Counted:
@@ -46,7 +52,7 @@ func (m *Missing) Error() string {
 	return fmt.Sprintf(`%s is an array, so %q must be @ and an item's id, an index from 0, or "-" to append.`, parent, token)
 }
 
-func keys(step Step) string {
+func keys(step Step, guess bool) string {
 	var names []string
 	for name := range raw.Children(step.Parent) {
 		names = append(names, raw.Clip(name, 60))
@@ -54,7 +60,10 @@ func keys(step Step) string {
 	if len(names) == 0 {
 		return " It is empty."
 	}
-	hint := didYouMean(step.Token, names)
+	hint := ""
+	if guess {
+		hint = didYouMean(step.Token, names)
+	}
 	if len(names) > maxNames {
 		names = append(names[:maxNames], "…")
 	}

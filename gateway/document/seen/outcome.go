@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/resumegate/resumegate/gateway/document/patch"
-	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/gateway/raw"
 	"github.com/resumegate/resumegate/schema"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/resumegate/resumegate/gateway/document/patch"
-	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/gateway/raw"
 )
 
 // Cause is why an edit cannot be trusted to hit what the caller means.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/resumegate/resumegate/gateway/document/patch"
-	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/gateway/raw"
 )
 
 // view is what a caller knows of one value. The zero view knows nothing. A view

@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/resumegate/resumegate/gateway/document/patch"
-	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/gateway/raw"
 	"github.com/resumegate/resumegate/internal/need"
 	"github.com/resumegate/resumegate/schema"
 )

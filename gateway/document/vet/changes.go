@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/resumegate/resumegate/gateway/document/raw"
+	"github.com/resumegate/resumegate/gateway/raw"
 	"github.com/resumegate/resumegate/schema"
 )
 
