@@ -30,7 +30,8 @@ func (b browser) see(text string, others ...string) {
 	rig.Contains(b.t, b.do("see", text).Str, others...)
 }
 
-// inspect checks that the page keeps to its own content policy and fits a phone.
+// inspect checks that the page keeps to its own content policy, fits a phone,
+// and splits no host or command word.
 func (b browser) inspect(name string) {
 	b.t.Helper()
 	path := ""

@@ -17,6 +17,21 @@ page.on("console", (message) => {
 let loads = 0;
 page.on("load", () => loads++);
 
+// A host or a flag that is split over two lines reads as another.
+function splitWords() {
+  const split = [];
+  for (const element of document.querySelectorAll(".facts dd, .steps code")) {
+    const text = document.createTreeWalker(element, NodeFilter.SHOW_TEXT).nextNode();
+    for (const word of text.data.matchAll(/\S+/g)) {
+      const range = new Range();
+      range.setStart(text, word.index);
+      range.setEnd(text, word.index + word[0].length);
+      if (range.getClientRects().length > 1) split.push(word[0]);
+    }
+  }
+  return split;
+}
+
 await serve({
   open: async (url) => (await page.goto(url)).status(),
   fill: (field, text) => page.locator(`[name=${field}]`).fill(text),
@@ -47,6 +62,7 @@ await serve({
       await page.setViewportSize(size);
       await page.emulateMedia({ colorScheme });
       if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth)) faults.push(`${look}: it scrolls sideways`);
+      for (const word of await page.evaluate(splitWords)) faults.push(`${look}: ${word} is split`);
       if (path) await page.screenshot({ path: `${path}-${look}.png`, fullPage: true });
     }
     return faults;
