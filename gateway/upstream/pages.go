@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/resumegate/resumegate/config"
@@ -36,10 +35,21 @@ func (do Doer) Pages(ctx context.Context, operation *openapi.Operation, args map
 			return err
 		}
 		following, err := next.Arguments(ctx, config.Decode(reply.Body), config.Vars{Request: config.DecodeArguments(args)})
-		if err != nil || following == nil || maps.EqualFunc(args, following, slices.Equal) {
+		if err != nil || !advances(args, following) {
 			return err
 		}
 		args = following
 	}
 	return ErrLongList
+}
+
+// advances reports whether the next page's arguments hold a new value. A cursor
+// that has turned null is none: it would ask for the first page again.
+func advances(args, following map[string]json.RawMessage) bool {
+	for name, value := range following {
+		if string(value) != "null" && !slices.Equal(value, args[name]) {
+			return true
+		}
+	}
+	return false
 }
