@@ -16,6 +16,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/resumegate/resumegate/openapi"
 	"github.com/resumegate/resumegate/schema"
 )
 
@@ -157,7 +158,7 @@ func (l *loader) expand(source file, data []byte, chain []file) (*yaml.Node, err
 	return l.merge(base, root, 0)
 }
 
-var yamlLine = regexp.MustCompile(`^yaml: (?:unmarshal errors:\s+)?(?:line (\d+): )?`)
+var yamlLine = regexp.MustCompile(`^(?:unmarshal errors:\s+)?(?:line (\d+): )?`)
 
 func (l *loader) parse(source file, data []byte) (*yaml.Node, error) {
 	var document, second yaml.Node
@@ -172,7 +173,7 @@ func (l *loader) parse(source file, data []byte) (*yaml.Node, error) {
 		return nil, Position{source.name, 1}.Errorf("the profile is empty")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s:%s", source.name, strings.TrimPrefix(yamlLine.ReplaceAllString(err.Error(), "$1: not valid YAML: "), ":"))
+		return nil, fmt.Errorf("%s:%s", source.name, strings.TrimPrefix(yamlLine.ReplaceAllString(openapi.ExplainYAML(err, data), "$1: not valid YAML: "), ":"))
 	}
 	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || !isNull(second.Content[0])) {
 		return nil, Position{source.name, max(second.Line, 1)}.Errorf("a profile is one YAML document; remove the second ---")

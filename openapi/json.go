@@ -26,8 +26,6 @@ const (
 var (
 	// YAML would read some broken JSON, such as a comment before a key, as something else.
 	meantAsJSON = regexp.MustCompile(`^(/[/*]|\{\s*["/])`)
-	yamlWording = strings.NewReplacer("yaml: ", "", "found character that cannot start any token",
-		"a tab is used to indent, or a value starts with @, % or a backquote: indent with spaces, quote such text, and remove any Markdown fence")
 	yamlDecimal = regexp.MustCompile(`^(?:\+|(-))?0*(\d*)(?:\.(\d*))?([eE][-+]?\d+)?$`)
 )
 
@@ -53,7 +51,7 @@ func ToJSON(data []byte) (json.RawMessage, error) {
 	if err := decoder.Decode(&node); errors.Is(err, io.EOF) {
 		return nil, errors.New("it is empty")
 	} else if err != nil {
-		return nil, fmt.Errorf("it is neither JSON nor YAML: %s", yamlWording.Replace(err.Error()))
+		return nil, fmt.Errorf("it is neither JSON nor YAML: %s", ExplainYAML(err, data))
 	}
 	if err := decoder.Decode(&next); !errors.Is(err, io.EOF) && (err != nil || next.Content[0].ShortTag() != "!!null") {
 		return nil, errors.New("it holds several YAML documents, divided by ---: keep one")
