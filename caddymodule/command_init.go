@@ -115,7 +115,8 @@ func download(ctx context.Context, address string) ([]byte, *url.URL, error) {
 }
 
 // pathFrom returns how a profile names a file: relatively, so that the two can
-// move together, unless the profile's place is unknown or a link leads astray.
+// move together, unless the profile's place is unknown, a link leads astray, or
+// the file was named as being somewhere else altogether.
 func pathFrom(profile, file string) (string, error) {
 	info, err := os.Stat(file)
 	if err != nil {
@@ -124,6 +125,7 @@ func pathFrom(profile, file string) (string, error) {
 	if !info.Mode().IsRegular() {
 		return "", errors.New("it must be a plain file or a URL, since the profile will refer to it")
 	}
+	wasAbsolute := filepath.IsAbs(file)
 	if file, err = filepath.Abs(file); err != nil || profile == "" {
 		return file, err
 	}
@@ -132,7 +134,7 @@ func pathFrom(profile, file string) (string, error) {
 		return "", err
 	}
 	relative, _ := filepath.Rel(folder, file) // Where there is none, the test below fails.
-	if reached, _ := os.Stat(folder + string(filepath.Separator) + relative); !os.SameFile(info, reached) {
+	if reached, _ := os.Stat(folder + string(filepath.Separator) + relative); !os.SameFile(info, reached) || wasAbsolute && !filepath.IsLocal(relative) {
 		return file, nil
 	}
 	if filepath.IsLocal(relative) {

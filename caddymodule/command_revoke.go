@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 
 	caddycmd "github.com/caddyserver/caddy/v2/cmd"
@@ -48,11 +47,8 @@ The product's own API keys are not the gateway's to end: delete them there.`,
 func revoke(out io.Writer, admin, user string) error {
 	body, _ := json.Marshal(revokeRequest{User: user}) // A string always encodes.
 	response, err := caddycmd.AdminAPIRequest(admin, http.MethodPost, revokePath, nil, bytes.NewReader(body))
-	if fault, ok := errors.AsType[*net.OpError](err); ok && fault.Op == "dial" {
-		return fmt.Errorf("nothing was revoked, since Caddy's admin API is not at %s (%w); start Caddy, or give --address or --config", admin, fault.Err)
-	}
 	if err != nil {
-		return err
+		return fmt.Errorf("asking Caddy's admin API at %s (which --address or --config changes): %w", admin, err)
 	}
 	defer response.Body.Close()
 	var ended []revocation

@@ -126,7 +126,7 @@ func (s *stored) isolation() Line {
 				fix("Run this again. If the product always refuses so, give the real status in the profile's errors.")
 		}
 	}
-	return pass("A second user cannot read the first one's %s.", count(len(s.ids), name))
+	return pass("A second user can read none of those.")
 }
 
 func (s *stored) schema() Line {

@@ -30,7 +30,7 @@ func (s *stored) guard() Line {
 		return fail("The OpenAPI document gives %s no %s, so the product may ignore it.\n%s", write.Operation, write.Version, gap).
 			fix("Correct write.version or write.operation in documents.%s. If the product does check that field, add it to the OpenAPI document.", name)
 	case s.unread != "":
-		return skip("The profile guards writes with %s. To see that a read gives the version: %s", write.Version, s.unread)
+		return skip("The profile sends %s, but no read has shown a version. %s", write.Version, s.unread)
 	case s.unversioned:
 		return fail("A read has no version at %s, so writes go out with no guard.\n%s", s.spec.Version, gap).
 			fix("Correct version in documents.%s.", name)

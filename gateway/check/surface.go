@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/resumegate/resumegate/gateway/tool"
 	"github.com/resumegate/resumegate/schema"
 )
 
@@ -28,12 +29,32 @@ func (t *trial) clients() Line {
 		for _, problem := range schema.CheckPublished(tool.Input) {
 			problems = append(problems, tool.Name+", "+problem)
 		}
+		if hidden := t.hiddenArguments(tool); hidden > 0 {
+			problems = append(problems, tool.Name+" is too large for some, so it is listed without "+count(hidden, "argument"))
+		}
 	}
 	if len(problems) > 0 {
-		return fail("Some clients would refuse or mangle these input schemas:%s", listed(problems)).
+		return fail("These input schemas do not suit every client:%s", listed(problems)).
 			fix("Give each tool fewer or simpler arguments, with args in the profile.")
 	}
 	return pass("Every input schema keeps to what all known clients take.")
+}
+
+// hiddenArguments counts those that were cut to make a tool's schema fit, which no model will learn of.
+func (t *trial) hiddenArguments(offered *tool.Tool) int {
+	spec := t.Options.Profile.Tools.Find(offered.Name)
+	names := spec.Args.Names()
+	if spec.Args == nil {
+		for _, call := range spec.Calls() {
+			if operation, err := t.api.Operation(call.Operation); err == nil {
+				for name := range gjson.GetBytes(operation.Input(), "properties").ForEach {
+					names = append(names, name.Str)
+				}
+			}
+		}
+	}
+	shown := gjson.GetBytes(offered.Input, "properties").Map()
+	return len(slices.DeleteFunc(names, func(name string) bool { return shown[name].Exists() }))
 }
 
 func (t *trial) context() Line {
