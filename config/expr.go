@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/itchyny/gojq"
+	fastjson "github.com/segmentio/encoding/json"
 )
 
 // exprTimeout bounds one run of an expression.
@@ -125,10 +126,8 @@ func Decode(raw []byte) any {
 	if len(bytes.TrimSpace(raw)) == 0 {
 		return nil
 	}
-	decoder := json.NewDecoder(bytes.NewReader(raw))
-	decoder.UseNumber()
 	var value any
-	if decoder.Decode(&value) != nil || decoder.More() {
+	if rest, err := fastjson.Parse(raw, &value, fastjson.UseNumber); err != nil || len(rest) > 0 {
 		return string(raw)
 	}
 	return value

@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -83,7 +84,11 @@ func (x *exchange) audit() {
 			attributes = append(attributes, slog.String(field[0], field[1]))
 		}
 	}
-	options.Logger.LogAttrs(x.ctx, level, "call", append(attributes, slog.Int("status", status), slog.Duration("duration", took))...)
+	// The logger's own way would look up the caller, and under the request's
+	// context Caddy would build a new logger: together a tenth of a small call.
+	record := slog.NewRecord(x.start.Add(took), level, "call", 0)
+	record.AddAttrs(append(attributes, slog.Int("status", status), slog.Duration("duration", took))...)
+	_ = options.Logger.Handler().Handle(context.Background(), record) // There is nowhere to report a log that fails.
 }
 
 // loggedID keeps out of the log what a model sent as an id but is a title or a sentence.

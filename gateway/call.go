@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -11,10 +12,18 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/resumegate/resumegate/gateway/event"
+	"github.com/resumegate/resumegate/gateway/raw"
 	"github.com/resumegate/resumegate/gateway/upstream"
 	"github.com/resumegate/resumegate/openapi"
 	"github.com/resumegate/resumegate/schema"
 )
+
+// answer is what a tool came to.
+type answer struct {
+	text []byte
+	// structured text is a JSON object, which is sent as structuredContent too.
+	structured, failed bool
+}
 
 // toolResult is mcp.CallToolResult without its nested marshallers, each of
 // which would scan a large text again.
@@ -31,6 +40,16 @@ type textContent struct {
 	Text string `json:"text"`
 }
 
+// toolResult is callTool for the SDK.
+func (x *exchange) toolResult(name string, arguments json.RawMessage) (*toolResult, error) {
+	a, err := x.callTool(name, arguments)
+	result := &toolResult{ResultType: x.resultType(), Content: [1]textContent{{"text", string(a.text)}}, IsError: a.failed}
+	if a.structured {
+		result.Structured = a.text
+	}
+	return result, err
+}
+
 // resultType is what revisions from 2026-07-28 want on a result.
 func (x *exchange) resultType() string {
 	if x.header.Get(versionHeader) >= modernVersion {
@@ -40,25 +59,22 @@ func (x *exchange) resultType() string {
 }
 
 // callTool runs a tool. A failure inside it is a result, for the model to read.
-func (x *exchange) callTool(name string, arguments json.RawMessage) (result *toolResult, err error) {
+func (x *exchange) callTool(name string, arguments json.RawMessage) (a answer, err error) {
 	defer x.recoverPanic(&err)
 	t := x.service.surface.Tool(name)
 	if t == nil {
-		return nil, x.unknownTool(name)
+		return a, x.unknownTool(name)
 	}
 	x.name = t.Name
-	text, failure := t.Run(x.ctx, &x.call, arguments)
-	result = &toolResult{ResultType: x.resultType(), IsError: failure != nil}
-	if x.failure = failure; failure != nil {
-		text = []byte(failure.Error())
-	} else if t.Structured && len(text) > 0 && text[0] == '{' && json.Valid(text) {
-		result.Structured = text
+	if a.text, x.failure = t.Run(raw.WithArena(x.ctx, &x.arena), &x.call, arguments); x.failure != nil {
+		a = answer{text: []byte(x.failure.Error()), failed: true}
+	} else if t.Structured {
+		a.structured = bytes.HasPrefix(a.text, []byte("{")) && raw.Valid(a.text)
 	}
-	result.Content[0] = textContent{Type: "text", Text: string(text)}
 	if x.call.Wrote {
 		x.publish(t.Event)
 	}
-	return result, nil
+	return a, nil
 }
 
 func (x *exchange) unknownTool(name string) error {

@@ -48,6 +48,7 @@ func (g *Gateway) serveMCP(w http.ResponseWriter, r *http.Request) {
 		x.serve(body)
 	}
 	x.write(w)
+	x.arena.Release()
 }
 
 // readBody is called only for a known caller, so that strangers cannot make us hold anything.
@@ -66,7 +67,7 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, *refusal) {
 		return nil, tooLarge()
 	case err != nil || len(body) == 0:
 		return nil, invalid(jsonrpc.CodeParseError, "The request's body is empty or cut short.")
-	case raw.Deeper(string(body), maxNesting):
+	case len(body) > maxNesting && raw.Deeper(string(body), maxNesting):
 		return nil, invalid(jsonrpc.CodeInvalidRequest, fmt.Sprintf("The request nests deeper than the limit of %d levels.", maxNesting))
 	}
 	return body, nil

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/resumegate/resumegate/gateway/auth"
+	"github.com/resumegate/resumegate/gateway/raw"
 	"github.com/resumegate/resumegate/gateway/secret"
 	"github.com/resumegate/resumegate/gateway/tool"
 	"github.com/resumegate/resumegate/gateway/upstream"
@@ -42,6 +43,8 @@ type exchange struct {
 	status      int
 	body        []byte
 	contentType []string
+	// arena holds a tool's large buffers, the body among them, until it has been sent.
+	arena raw.Arena
 }
 
 func (g *Gateway) newExchange(w http.ResponseWriter, r *http.Request) *exchange {

@@ -79,7 +79,7 @@ func (p *protocol) dispatch(next mcp.MethodHandler) mcp.MethodHandler {
 		defer x.recoverPanic(&err)
 		switch request := request.(type) {
 		case *mcp.CallToolRequest:
-			result, err = x.callTool(request.Params.Name, request.Params.Arguments)
+			result, err = x.toolResult(request.Params.Name, request.Params.Arguments)
 		case *mcp.ListToolsRequest:
 			result = p.listTools(x)
 		default:

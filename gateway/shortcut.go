@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/resumegate/resumegate/gateway/raw"
 )
 
 // shortCut answers a plainly well-formed tools/call from the envelope, with the
@@ -19,22 +20,26 @@ func (x *exchange) shortCut() bool {
 	if !x.plainToolCall() {
 		return false
 	}
-	result, err := x.callTool(x.params.Name, x.params.Arguments)
-	reply := callReply{Version: "2.0", ID: x.envelope.ID, Result: result}
-	if err != nil {
-		reply.Error = errInternal
-	} else if result.ResultType != "" {
-		result.Meta = mcp.Meta{mcp.MetaKeyServerInfo: x.service.protocol.serverInfo}
+	a, err := x.callTool(x.params.Name, x.params.Arguments)
+	if x.status = http.StatusOK; err != nil {
+		x.body = (&refusal{code: int(errInternal.Code), message: errInternal.Message}).body(x.envelope.ID)
+		return true
 	}
-	x.status, x.body = http.StatusOK, marshal(reply)
+	out := x.arena.Borrow(len(a.text) + len(a.text)/4 + 256)
+	out = append(append(append(out, `{"jsonrpc":"2.0","id":`...), x.envelope.ID...), `,"result":{`...)
+	if x.resultType() != "" {
+		out = append(out, `"resultType":"complete","_meta":{"`+mcp.MetaKeyServerInfo+`":`...)
+		out = append(append(out, x.service.protocol.serverInfo...), "},"...)
+	}
+	out = append(raw.AppendQuoted(append(out, `"content":[{"type":"text","text":`...), a.text), "}]"...)
+	if a.structured {
+		out = append(append(out, `,"structuredContent":`...), a.text...)
+	}
+	if a.failed {
+		out = append(out, `,"isError":true`...)
+	}
+	x.body = append(out, "}}"...)
 	return true
-}
-
-type callReply struct {
-	Version string          `json:"jsonrpc"`
-	ID      json.RawMessage `json:"id"`
-	Result  *toolResult     `json:"result,omitempty"`
-	Error   *jsonrpc.Error  `json:"error,omitempty"`
 }
 
 func (x *exchange) plainToolCall() bool {

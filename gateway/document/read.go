@@ -31,7 +31,7 @@ func (t *Type) Read(ctx context.Context, s Session, id string, paths []string) (
 		return h.parts(fetched, paths)
 	}
 	t.options.Memory.SawWhole(h.key, fetched)
-	return raw.AppendObject(nil, append(h.heading(fetched.Snapshot), member("data", fetched.Body))...), nil
+	return raw.AppendObject(raw.Borrow(ctx, len(fetched.Reply)+len(id)+256), append(h.heading(fetched.Snapshot), member("data", fetched.Body))...), nil
 }
 
 func (t *Type) fetch(ctx context.Context, s Session, id string) (*handle, seen.Fetched, error) {

@@ -88,11 +88,6 @@ func Text(value string) string {
 	return ""
 }
 
-// Quote returns text as a JSON string.
-func Quote(text string) string {
-	return string(fastjson.AppendEscape(make([]byte, 0, len(text)+len(text)/8+2), text, 0))
-}
-
 // Member is a name and value of an object.
 type Member struct{ Name, Value string }
 
@@ -123,7 +118,7 @@ func AppendObject(out []byte, members ...Member) []byte {
 		if len(out) > start {
 			out = append(out, ',')
 		}
-		out = append(fastjson.AppendEscape(out, member.Name, 0), ':')
+		out = append(AppendQuoted(out, []byte(member.Name)), ':')
 		out = append(out, member.Value...)
 	}
 	return append(out, '}')

@@ -7,11 +7,15 @@ import (
 	"errors"
 	"fmt"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/tidwall/gjson"
 
 	"github.com/resumegate/resumegate/config"
 	"github.com/resumegate/resumegate/gateway/document"
 )
+
+// keptViews is how many views of a schema a tool keeps.
+const keptViews = 128
 
 // name is the schema of an id, a title or a version.
 var name = json.RawMessage(`{"type":"string","minLength":1}`)
@@ -71,11 +75,22 @@ func schemaTool(spec config.Tool, kind *document.Type) *draft {
 	}
 	d.Description = fmt.Sprintf("Which fields a %s has. Gives %s or, for one part, its schema and a minimal valid example.", spec.Schema, overview)
 	d.input.add(path, described(name, "JSON Pointer of the part. End it with /- for an item of a list."), false)
-	d.run = func(_ context.Context, _ *Call, args arguments) ([]byte, error) {
-		if spec.Whole && args[path] == nil {
-			return kind.SchemaResource(nil)
+	// A view depends on the schema alone, and a new schema makes a new surface.
+	views, _ := lru.New[string, []byte](keptViews) // The size is above zero.
+	d.run = func(_ context.Context, _ *Call, args arguments) (view []byte, err error) {
+		at := text(args[path])
+		if view, kept := views.Get(at); kept {
+			return view, nil
 		}
-		return kind.SchemaView(text(args[path]))
+		if spec.Whole && at == "" {
+			view, err = kind.SchemaResource(nil)
+		} else {
+			view, err = kind.SchemaView(at)
+		}
+		if err == nil {
+			views.Add(at, view)
+		}
+		return view, err
 	}
 	return d
 }

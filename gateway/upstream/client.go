@@ -22,6 +22,8 @@ const (
 	DefaultTimeout = 30 * time.Second
 	// MaxReply is the size of the largest reply that is read into memory.
 	MaxReply = 8 << 20
+	// usualReply is the room made for a reply that does not give its length.
+	usualReply = 32<<10 - 1
 	// maxNesting is that of Go's own JSON decoder.
 	maxNesting = 10000
 )
@@ -89,7 +91,7 @@ func (c *Client) Do(ctx context.Context, request openapi.Request, credential htt
 		return nil, err
 	}
 	defer response.Body.Close()
-	body, err := readBody(response, MaxReply)
+	body, err := readBody(ctx, response)
 	if err == nil && tooDeep(body) {
 		err = errTooDeep
 	}
@@ -116,6 +118,9 @@ func (c *Client) Open(ctx context.Context, request openapi.Request, credential h
 	defer response.Body.Close()
 	// The status is the answer; a body that breaks off only says less about it.
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody))
+	if tooDeep(body) {
+		body = nil
+	}
 	return nil, c.refusal(ctx, response, body)
 }
 
@@ -163,26 +168,27 @@ var (
 // be recovered from. Counting brackets is far quicker than following them.
 func tooDeep(body []byte) bool {
 	start := bytes.TrimSpace(body)
-	if len(start) == 0 || start[0] != '{' && start[0] != '[' {
+	if len(start) <= maxNesting || start[0] != '{' && start[0] != '[' {
 		return false
 	}
 	return bytes.Count(body, []byte("{"))+bytes.Count(body, []byte("[")) > maxNesting && raw.Deeper(string(body), maxNesting)
 }
 
-func readBody(response *http.Response, limit int64) ([]byte, error) {
-	if response.ContentLength > limit {
+func readBody(ctx context.Context, response *http.Response) ([]byte, error) {
+	if response.ContentLength > MaxReply {
 		return nil, errTooLarge
 	}
-	if response.ContentLength > 0 && response.Body != http.NoBody {
-		body := make([]byte, response.ContentLength)
+	if size := int(response.ContentLength); size >= 0 && response.Body != http.NoBody {
+		body := raw.Borrow(ctx, size)[:size]
 		_, err := io.ReadFull(response.Body, body)
 		return body, err
 	}
-	body, err := io.ReadAll(io.LimitReader(response.Body, limit+1))
-	if int64(len(body)) > limit {
+	body := bytes.NewBuffer(raw.Borrow(ctx, usualReply))
+	_, err := body.ReadFrom(io.LimitReader(response.Body, MaxReply+1))
+	if body.Len() > MaxReply {
 		return nil, errTooLarge
 	}
-	return body, err
+	return body.Bytes(), err
 }
 
 type headerKey struct{}

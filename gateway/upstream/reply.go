@@ -6,13 +6,13 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/segmentio/encoding/json"
+	"github.com/resumegate/resumegate/gateway/raw"
 )
 
 // ErrNotJSON is for a 2xx whose body should be JSON and is not.
 var ErrNotJSON = errors.New("The product answered with something other than JSON, such as a web page. The operator should check the upstream URL.")
 
-// Reply is a 2xx answer, read whole.
+// Reply is a 2xx answer, read whole. Its body is borrowed, as raw.Borrow says.
 type Reply struct {
 	Status int
 	Header http.Header
@@ -35,12 +35,12 @@ const (
 
 // Kind looks at the body and its type.
 func (r *Reply) Kind() Kind {
-	mediaType := r.mediaType()
-	switch {
+	if raw.Valid(r.Body) {
+		return JSON
+	}
+	switch mediaType := r.mediaType(); {
 	case len(bytes.TrimSpace(r.Body)) == 0:
 		return Empty
-	case json.Valid(r.Body):
-		return JSON
 	case r.IsPage():
 		return Page
 	case strings.HasSuffix(mediaType, "json"):

@@ -1,0 +1,58 @@
+package raw
+
+import (
+	"context"
+	"math/bits"
+	"sync"
+)
+
+// Buffers from 2^smallest to 2^largest bytes are used again.
+const (
+	smallest = 10
+	largest  = 20
+)
+
+var pools [largest + 1]sync.Pool
+
+// Arena lends the buffers of one call. The gateway shares a heap with the
+// operator's whole proxy, so a resume's copies should not become garbage. It is
+// for one goroutine at a time.
+type Arena struct {
+	lent []*[]byte
+}
+
+type arenaKey struct{}
+
+// WithArena makes Borrow take from an arena.
+func WithArena(ctx context.Context, arena *Arena) context.Context {
+	return context.WithValue(ctx, arenaKey{}, arena)
+}
+
+// Borrow returns an empty buffer with room for size bytes. Under WithArena
+// nothing may refer to it once the call has been answered: keep a copy.
+func Borrow(ctx context.Context, size int) []byte {
+	arena, _ := ctx.Value(arenaKey{}).(*Arena)
+	return arena.Borrow(size)
+}
+
+// Borrow returns an empty buffer with room for size bytes, until Release. A nil arena makes a new one.
+func (a *Arena) Borrow(size int) []byte {
+	class := max(bits.Len(uint(size)), smallest)
+	if a == nil || class > largest {
+		return make([]byte, 0, size)
+	}
+	buffer, _ := pools[class].Get().(*[]byte)
+	if buffer == nil {
+		buffer = new(make([]byte, 0, 1<<class))
+	}
+	a.lent = append(a.lent, buffer)
+	return *buffer
+}
+
+// Release takes back all that the arena has lent.
+func (a *Arena) Release() {
+	for _, buffer := range a.lent {
+		pools[bits.Len(uint(cap(*buffer)))-1].Put(buffer)
+	}
+	a.lent = nil
+}
