@@ -66,16 +66,17 @@ func (d *draft) conflict(op operation, c *seen.Conflict) {
 		return
 	}
 	last := c.Place.Last()
-	message := fmt.Sprintf("There is no record that you read which item is at index %d.", last.Index)
-	if c.Cause == seen.Moved {
+	var message string
+	switch {
+	case c.Cause == seen.Unseen:
+		message = fmt.Sprintf("There is no record that you read which item is at index %d.", last.Index)
+	case c.Meant < 0:
 		message = fmt.Sprintf("The items have changed since you read them: the one you read at index %d is no longer there.", last.Index)
-		if c.Meant >= 0 {
-			message = fmt.Sprintf("The items have moved since you read them: the one you read at index %d is now at index %d", last.Index, c.Meant)
-			if id := last.Items[c.Meant].ID; id != "" {
-				message += ", as @" + id
-			}
-			message += "."
-		}
+	case c.Cause == seen.Shifted:
+		message = fmt.Sprintf("An earlier call of yours moved the items, so this may mean the one that is now at %s, or the one you read there, now at %s.",
+			position(last.Items, last.Index), position(last.Items, c.Meant))
+	default:
+		message = fmt.Sprintf("The items have moved since you read them: the one you read at index %d is now at %s.", last.Index, position(last.Items, c.Meant))
 	}
 	if last.ID != "" {
 		message += " Write @ and the item's id in place of the index."
@@ -83,6 +84,14 @@ func (d *draft) conflict(op operation, c *seen.Conflict) {
 		message += " Check the index, and put a test of that item's value first."
 	}
 	d.problems = append(d.problems, op.problem(c.Place.Path, message, d.showItems(c.Place)))
+}
+
+// position words where an item is, and how to name it.
+func position(items []raw.Item, index int) string {
+	if index < len(items) && items[index].ID != "" {
+		return fmt.Sprintf("index %d, as @%s", index, items[index].ID)
+	}
+	return fmt.Sprintf("index %d", index)
 }
 
 // show returns the value at a place for a problem. Unless it had to be cut, the caller has then seen it.

@@ -9,7 +9,7 @@ import (
 
 // Each story is a list of steps: "read" with any paths, "outside", "ok", "no" or
 // "preview" with a patch, "pinned ok" or "pinned no" with the latest version,
-// "restart", and "is" with a query and its value.
+// "list" for another tool's answer, "restart", and "is" with a query and its value.
 var stories = map[string][]string{
 	"edits elsewhere and appends go through": {"read", `outside replace /name "G"; add /skills/- {"id":"e","name":"E","level":1}; replace /skills/1/name "B"`,
 		`ok replace /headline "H"; add /skills/- {"name":"F"}; replace /skills/1/level 3; add /tags/3 "w"`, `is [name,skills.1.name,skills.#] ["G","B",6]`},
@@ -44,6 +44,11 @@ var stories = map[string][]string{
 	"a test covers its own item":      {`no test /skills/2/id "c"; remove /skills/1`},
 	"a test outranks memory":          {"read", `outside move /skills/2 /skills/0; replace /name "G"`, `ok test /skills/0/id "c"; remove /skills/0; test /name "G"; replace /name "H"`},
 	"a version stands for a read":     {`pinned ok remove /skills/2`, `outside move /skills/2 /skills/0`, `pinned ok remove /skills/0`, `is skills.#.id ["a","b"]`},
+	"a listed version is no read":     {"read", `outside move /skills/2 /skills/0; replace /name "G"`, "list", `pinned no remove /skills/2; replace /name "H"`, `pinned ok remove /skills/@c; replace /name "H"`},
+	"a list and nothing remembered":   {"list", `pinned ok remove /skills/2`},
+	"a list before the read":          {"list", "read", `outside move /skills/2 /skills/0`, `pinned ok remove /skills/0`},
+	"a list that one wrote whole":     {"read", `ok remove /tags/0`, `ok replace /tags ["z","y","x"]`, `ok replace /tags/1 "w"`, `is tags ["z","w","x"]`},
+	"a tested list was not written":   {"read", `ok test /tags ["x","y","z"]; remove /tags/0`, `no remove /tags/1`},
 	"a moved value is still unseen":   {`ok move /skills/@a/uses /skills/@b/uses`, `no remove /skills/@b/uses/0`},
 	"calls written together":          {"read", `ok remove /skills/0`, `no remove /skills/2`, `no replace /skills/1/level 3`, `ok remove /skills/1`, `is skills.#.id ["b","d"]`},
 	"calls written together, id-less": {"read", `ok add /tags/0 "w"`, `no remove /tags/1`, `ok test /tags/2 "y"; remove /tags/2`},
@@ -74,6 +79,8 @@ func (w *world) play(step string) {
 		w.read(strings.Fields(rest)...)
 	case "outside":
 		w.outside(rest)
+	case "list":
+		w.options.Memory.Glimpsed("me")
 	case "restart":
 		w.restart()
 	case "is":
@@ -113,6 +120,13 @@ func TestARefusalShowsTheWayOn(t *testing.T) {
 	if _, err := w.try(stale); err != nil {
 		t.Error(err)
 	}
+}
+
+func TestAnIndexWithTwoReadingsNamesBothItems(t *testing.T) {
+	w := plain(t)
+	w.read()
+	w.patch(`add /skills/0 {"id":"e","name":"E"}`)
+	w.refused(`replace /skills/0/level 2`, "earlier call of yours", "index 0, as @e", "index 1, as @a")
 }
 
 func TestAValueTooLargeToShowIsNotSeen(t *testing.T) {

@@ -29,6 +29,8 @@ type rest struct {
 	validate map[string]*document.Type
 	// queue is the document type that the profile says the calls change.
 	queue *document.Type
+	// memory is nil if the profile has no documents.
+	memory *document.Memory
 	// scripted is set if any jq runs, which is when values need decoding.
 	scripted bool
 	readOnly bool
@@ -36,6 +38,9 @@ type rest struct {
 
 func (s *Surface) restTool(spec config.Tool) (*draft, error) {
 	r := &rest{spec: spec, origin: s.options.Origin, validate: map[string]*document.Type{}, scripted: spec.Result != nil || spec.Next != nil}
+	if len(s.Documents) > 0 {
+		r.memory = s.options.Memory
+	}
 	d := &draft{Tool: Tool{ReadOnly: true, Idempotent: true, run: r.run}}
 	for _, call := range spec.Calls() {
 		step, err := s.newStep(call)
@@ -123,6 +128,9 @@ func (r *rest) run(ctx context.Context, call *Call, args arguments) (result []by
 			result, err = r.runSteps(ctx, call, args)
 			return err
 		})
+	}
+	if r.memory != nil {
+		r.memory.Glimpsed(call.Credential())
 	}
 	if err == nil && call.Wrote {
 		call.DocumentID = cmp.Or(idIn(result), call.DocumentID)

@@ -53,11 +53,12 @@ type Memory struct {
 	free    int
 }
 
-// entry is a caller's record or, under a key with only a URL, the time of the
-// last write to that document.
+// entry is a caller's record, or only a tick: under a key with only a URL that
+// of the last write to the document, and under one with only a credential that
+// of the caller's last glimpse.
 type entry struct {
 	record  *Record
-	written uint64
+	tick    uint64
 	size    int
 	expires time.Time
 }
@@ -122,10 +123,24 @@ func (m *Memory) put(key Key, e entry) {
 
 // Wrote notes that a document may have changed, so that no earlier snapshot of
 // it is worth a guarded write. What callers saw stays.
-func (m *Memory) Wrote(url string) {
+func (m *Memory) Wrote(url string) { m.stamp(Key{URL: url}) }
+
+// Glimpsed notes that the caller got an answer, such as a list, that may give
+// documents' versions without their content. To name one of those proves no read.
+func (m *Memory) Glimpsed(credential string) { m.stamp(Key{Credential: credential}) }
+
+func (m *Memory) stamp(key Key) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.put(Key{URL: url}, entry{record: empty, written: m.Tick()})
+	m.put(key, entry{record: empty, tick: m.Tick()})
+}
+
+// stamped returns the tick of a key's last stamp, or 0.
+func (m *Memory) stamped(key Key) uint64 {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	e, _ := m.entries.Peek(key)
+	return e.tick
 }
 
 // Current returns the caller's latest snapshot, unless a write is known to have come after it.
@@ -133,7 +148,7 @@ func (m *Memory) Current(key Key) Fetched {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	record := m.get(key)
-	if e, _ := m.entries.Peek(Key{URL: key.URL}); e.written > record.asked {
+	if e, _ := m.entries.Peek(Key{URL: key.URL}); e.tick > record.asked {
 		return Fetched{}
 	}
 	return Fetched{Snapshot: record.Snapshot, Asked: record.asked}

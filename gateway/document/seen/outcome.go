@@ -89,6 +89,8 @@ func (r *Race) Written(result string, stored Fetched, told []schema.Pointer, tol
 		if record.shifted(r.viewer, nil, record.view, r.latest, r.base.Body, result) {
 			record.epoch = r.memory.Tick()
 		}
+		// No call that was written along with this one edits what this one overwrites.
+		record.settleBelow(r.wrote...)
 		if record.view.value != r.latest.value {
 			record.origin = nil
 		}

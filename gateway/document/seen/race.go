@@ -18,6 +18,9 @@ const (
 	Unseen Cause = iota
 	// Moved is an index at which the caller read another item.
 	Moved
+	// Shifted is an index whose item the caller's own earlier call changed, so
+	// that it may mean the item from before that call or the one from after.
+	Shifted
 	// Changed is a value that is not the one that the caller saw.
 	Changed
 )
@@ -43,9 +46,9 @@ type Race struct {
 	judge, latest view
 	// pinned means that the caller named the snapshot's version.
 	pinned bool
-	// sure holds the stable paths below which this patch has tested or written
-	// all, and proven those of the items that its tests identify.
-	sure, proven []string
+	// wrote and checked hold the stable paths below which this patch has written
+	// or tested all, and proven those of the items that its tests identify.
+	wrote, checked, proven []string
 	// taken is whether the caller knew the value that a move has taken out.
 	taken bool
 
@@ -61,8 +64,8 @@ func (m *Memory) Race(key Key, arrived *Record, base Fetched, expected, idKey st
 	if now.epoch != arrived.epoch {
 		r.record = arrived
 	}
-	if r.pinned && r.record.told != expected && !r.record.view.is(base.Body) {
-		// The caller has this version from elsewhere, so the record is behind it.
+	if r.pinned && r.record.told != expected && !r.record.view.is(base.Body) && m.stamped(Key{Credential: key.Credential}) <= r.record.asked {
+		// The caller has this version from another node, so the record is behind it.
 		r.record = &Record{view: whole(base.Body)}
 		r.latest = r.record.view
 	}
@@ -130,7 +133,11 @@ func (r *Race) checkIndex(list view, edit patch.Edit, depth int) *Conflict {
 	if step.Value != "" {
 		now = name(step)
 	}
-	first := r.doubted(place)
+	doubt := r.doubted(place)
+	first, cause := doubt.item, Moved
+	if read == now && !doubt.foreign {
+		cause = Shifted
+	}
 	if read == now && (first == "" || first == now || slices.Contains(r.record.meant, intent(edit, depth, now))) {
 		return nil
 	}
@@ -145,16 +152,16 @@ func (r *Race) checkIndex(list view, edit patch.Edit, depth int) *Conflict {
 		return &Conflict{Cause: Unseen, Place: place}
 	}
 	r.meant = append(r.meant, intent(edit, depth, meant))
-	return &Conflict{Cause: Moved, Place: place, Meant: slices.Index(raw.Identities(step.Items), read)}
+	return &Conflict{Cause: cause, Place: place, Meant: slices.Index(raw.Identities(step.Items), read)}
 }
 
 // doubted returns the other item that the index at the end of place may mean.
-func (r *Race) doubted(place patch.Place) string {
+func (r *Race) doubted(place patch.Place) doubt {
 	step, path := place.Last(), place.Stable()
 	list := path[:len(path)-1]
 	doubts := r.record.doubts[list.String()]
-	if len(doubts) == 0 || slices.Contains(r.proven, path.String()) || slices.ContainsFunc(r.sure, func(outer string) bool { return within(list.String(), outer) }) {
-		return ""
+	if len(doubts) == 0 || slices.Contains(r.proven, path.String()) || within(list.String(), r.wrote...) || within(list.String(), r.checked...) {
+		return doubt{}
 	}
 	// Doubts go by the indices from before this patch.
 	index := step.Index
@@ -162,9 +169,9 @@ func (r *Race) doubted(place patch.Place) string {
 		index = slices.Index(raw.Identities(raw.Items(before, string(r.viewer))), name(step))
 	}
 	if d := slot(doubts, index); d.foreign || !r.pinned {
-		return d.item
+		return d
 	}
-	return ""
+	return doubt{}
 }
 
 var seed = maphash.MakeSeed()
@@ -189,7 +196,7 @@ func (r *Race) Follow(edit patch.Edit, after string) {
 		r.taken = r.knows(edit.Place)
 	case edit.Source == nil:
 		if edit.Op != patch.Remove && !edit.Inserts() {
-			r.sure = append(r.sure, edit.Place.Stable().String())
+			r.wrote = append(r.wrote, edit.Place.Stable().String())
 		}
 	case edit.Copies() && !r.knows(*edit.Source), !edit.Copies() && !r.taken:
 		// Moving or copying a value does not show it.
@@ -218,6 +225,6 @@ func (r *Race) tested(place patch.Place) {
 			r.proven = append(r.proven, path[:i+1].String())
 		}
 	}
-	r.sure = append(r.sure, path.String())
+	r.checked = append(r.checked, path.String())
 	r.judge, r.latest = r.see(r.judge, place), r.see(r.latest, place)
 }

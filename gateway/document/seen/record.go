@@ -109,7 +109,7 @@ func (r *Record) settle(place patch.Place) {
 		return
 	}
 	path := place.Stable()
-	maps.DeleteFunc(r.doubts, func(list string, _ []doubt) bool { return within(list, path.String()) })
+	r.settleBelow(path.String())
 	for i, step := range place.Steps {
 		if list := path[:i].String(); step.Counted && step.Index < len(r.doubts[list]) {
 			r.doubts[list] = withSlot(slices.Clone(r.doubts[list]), step.Index, doubt{})
@@ -117,7 +117,15 @@ func (r *Record) settle(place patch.Place) {
 	}
 }
 
-func within(path, outer string) bool { return strings.HasPrefix(path+"/", outer+"/") }
+// settleBelow drops the doubts about all arrays at or below the paths.
+func (r *Record) settleBelow(paths ...string) {
+	maps.DeleteFunc(r.doubts, func(list string, _ []doubt) bool { return within(list, paths...) })
+}
+
+// within reports whether a path is, or is below, one of the outer ones.
+func within(path string, outers ...string) bool {
+	return slices.ContainsFunc(outers, func(outer string) bool { return strings.HasPrefix(path+"/", outer+"/") })
+}
 
 // doubt notes that the caller read item at this index. The first reading stays.
 func (r *Record) doubt(list string, index int, d doubt) {

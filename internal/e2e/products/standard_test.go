@@ -50,8 +50,12 @@ func (w tour) editAndUndo(id string) {
 	rig.Lacks(w.T, patched.Raw, "Alex Example")
 
 	version := w.Call("list_resume_versions", `{"id":%q}`, id).Get("versions.0.id").Str
+	w.Call("patch_resume", `{"id":%q,"operations":[{"op":"move","from":"/content/skills/2","path":"/content/skills/0"}]}`, id)
+	w.Call("get_resume", `{"id":%q}`, id)
 	restored := w.Call("restore_resume_version", `{"id":%q,"versionId":%q}`, id, version)
 	w.has(w.stored("/resumes/"+id), "[updatedAt,data]", "[%s,%s]", restored.Get("version").Raw, before.Get("data").Raw)
+	// The restore gave a version, and did not show that the skills moved back.
+	w.refuses("now at index 2", "patch_resume", `{"id":%q,"expectedVersion":%s,"operations":[{"op":"remove","path":"/content/skills/0"}]}`, id, restored.Get("version").Raw)
 }
 
 func (w tour) tailorACopy(id string) {
