@@ -63,6 +63,13 @@ func TestSignInAndRevocationSpanNodes(t *testing.T) {
 	wantStatus(t, rig.Do(t, "GET", c.b.local(link), ""), http.StatusNotFound)
 	user.nodes = []*node{c.b}
 	rig.Equal(t, "a refresh", user.renew().Get("error").Str, "invalid_grant")
+
+	again := signIn(t, c.a, c.b)
+	c.a.with(again.access).Call("list_resumes", `{}`)
+	if output, err := c.b.Command("mcp", "revoke", "--user", c.product.Users[0].ID).CombinedOutput(); err != nil {
+		t.Fatalf("mcp revoke: %v\n%s", err, output)
+	}
+	wantStatus(t, c.a.with(again.access).Try("list_resumes", `{}`), http.StatusUnauthorized)
 	rig.Lacks(t, c.a.Log()+c.b.Log(), secretDiffers, user.access, user.refresh, c.product.Users[0].Key)
 }
 

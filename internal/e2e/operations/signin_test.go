@@ -10,6 +10,7 @@ import (
 
 	"github.com/resumegate/resumegate/gateway/secret"
 	"github.com/resumegate/resumegate/internal/rig"
+	"github.com/resumegate/resumegate/internal/sample/sampletest"
 )
 
 const (
@@ -99,4 +100,14 @@ func (v *visitor) disconnect() {
 	v.t.Helper()
 	page := v.do("GET", publicURL+"/account", "")
 	wantStatus(v.t, v.post("/account", url.Values{"form": v.field(page, "form"), "id": v.field(page, "id"), "do": {"disconnect"}}), http.StatusSeeOther)
+}
+
+func TestSigningInWorksWithKeysTurnedOff(t *testing.T) {
+	t.Parallel()
+	product := sampletest.Start(t)
+	n := startNode(t, product, "api_keys off")
+	wantStatus(t, n.as(0).Try("list_resumes", `{}`), http.StatusUnauthorized)
+	user := signIn(t, n)
+	n.with(user.access).Call("list_resumes", `{}`)
+	wantStatus(t, rig.Do(t, "GET", n.link(user.access), ""), http.StatusOK)
 }

@@ -101,7 +101,7 @@ func TestWebhookArrivesAfterTwoFailuresAndARestart(t *testing.T) {
 	event := hooks.await(reply.Header.Get("X-Request-Id"))
 	for field, want := range map[string]string{
 		"type": "resume.updated", "user": product.Users[0].ID, "tool": "patch_resume",
-		"document_id": r.id, "version": gjson.Get(reply.Text(), "version").Str, "status": "ok",
+		"document_id": r.id, "version": gjson.Get(reply.Text(), "version").Str, "status": "succeeded",
 	} {
 		rig.Equal(t, field, event.Get(field).Str, want)
 	}
