@@ -146,20 +146,32 @@ func (d *draft) changed() bool {
 	return d.result != d.base.Body && len(raw.Diff(d.base.Body, d.result, d.rules.IDKey)) > 0
 }
 
-// violations adds each as a problem of the last operation that touched its place.
+// violations adds each as a problem of the operation that is to blame.
 func (d *draft) violations(violations []schema.Violation) {
 	for i, v := range violations {
 		problem := violationProblem(v)
 		if i < maxProblems {
-			path := patch.Locate(d.result, v.Path, d.rules.IDKey).Stable()
-			for _, c := range d.changes {
-				if raw.Within(path, c.stable) || raw.Within(c.stable, path) || raw.Within(v.Path, c.path) && problem.Operation == nil {
-					problem = c.problem(v.Path, problem.Message, string(v.Found))
-				}
+			if c := d.blame(v.Path); c != nil {
+				problem = c.problem(v.Path, problem.Message, string(v.Found))
 			}
 		}
 		d.problems = append(d.problems, problem)
 	}
+}
+
+// blame returns the last change that touched a place of the result. If none did,
+// it is the last that touched the nearest value around it, as a change of an
+// object's kind makes its other members wrong.
+func (d *draft) blame(plain schema.Pointer) (blamed *change) {
+	stable := patch.Locate(d.result, plain, d.rules.IDKey).Stable()
+	for depth := len(plain); depth >= 0 && blamed == nil; depth-- {
+		for i, c := range d.changes {
+			if raw.Within(stable, c.stable) || raw.Within(c.stable, stable[:depth]) || raw.Within(plain, c.path) && blamed == nil {
+				blamed = &d.changes[i]
+			}
+		}
+	}
+	return blamed
 }
 
 // Check returns a whole new document as a patch would store it: decoded where
@@ -187,6 +199,9 @@ func (t *Type) Check(body json.RawMessage) (json.RawMessage, error) {
 	var problems []Problem
 	for _, v := range t.rules.Added("", editor.Document) {
 		problems = append(problems, violationProblem(v))
+	}
+	if len(problems) > 0 && raw.HasChildren(raw.Get(value, "data")) && !slices.Contains(t.rules.Root.Properties(), "data") {
+		problems = slices.Insert(problems, 0, Problem{Message: `If this is a read's whole result, send only what is inside "data".`})
 	}
 	if err := refusal(problems); err != nil {
 		return nil, err

@@ -73,6 +73,7 @@ func TestErrorsSayWhatWouldWork(t *testing.T) {
 		`replace /name "A"; replace /namee "A"; replace /hedline "A"`: {`operation 1, /namee`, `Did you mean "name"`, `operation 2, /hedline`},
 		`replace /summary "A"`:                     {"Use add"},
 		`remove /skills/9`:                         {"its length is 4"},
+		`move /skills/0 /skills/4`:                 {"takes its item out first", "/- is the end"},
 		`remove /skills/@x`:                        {`"id":"d"`},
 		`remove /skills/Cobol`:                     {"is an array", `"id":"c"`},
 		`test /name "B"`:                           {`test failed`, `Found: "Ada"`},
@@ -121,7 +122,62 @@ func TestCheck(t *testing.T) {
 	}
 	_, err = w.kind.Check(json.RawMessage(`{"namee":"A","skills":[],"summary":"<script>"}`))
 	w.contains(err.Error(), "/name: It is required", `did you mean "name"`, "<script> element")
+	_, err = w.kind.Check(json.RawMessage(w.read().Raw))
+	w.contains(err.Error(), `only what is inside "data"`)
 	if _, err := w.kind.Check(json.RawMessage(`4`)); err == nil {
 		t.Error("a number is taken")
 	}
+}
+
+func TestTextThatCannotBeStoredIsRefused(t *testing.T) {
+	w := plain(t)
+	for value, want := range map[string]string{`"a\u0000b"`: `"a\u0000`, `"a\ud83d"`: `\ud83d,`, `"\uDE00\ud83d"`: `\uDE00,`, `"\\\u0000"`: `\u0000,`} {
+		w.refused(`replace /name `+value, "Take it out", want)
+		w.refused(`add /skills/- {"name":`+value+`}`, "Take it out")
+	}
+	if _, err := w.kind.Check(json.RawMessage(`{"name":"\u0000","skills":[]}`)); err == nil {
+		t.Error("a new document may hold U+0000")
+	}
+	const text = `"\ud83d\ude00 \u00e9 \\u0000 \\ud800"`
+	w.patch(`replace /name ` + text)
+	w.contains(w.document, text)
+
+	w.outside(`replace /headline "a\udc00"`)
+	w.read()
+	w.patch(`replace /headline "b\udc00"`)
+}
+
+func TestAStrayKeyOfAnOpenObjectIsNotAdvisedAndIsPointedOut(t *testing.T) {
+	w := plain(t)
+	w.options.Schema = compile(json.RawMessage(`{"additionalProperties":true,"properties":{"headline":{},"job":{"properties":{"title":{}}}}}`))
+	w.restart()
+	w.patch(`add /job {"title":"T"}`)
+	for path, want := range map[string]string{"/hedline": `Did you mean "headline"`, "/title": `It may be "/job/title"`} {
+		if _, err := w.try(request(`replace ` + path + ` "A"`)); strings.Contains(err.Error(), "Use add") {
+			t.Errorf("a slip is to be made a key: %v", err)
+		}
+		w.contains(w.patch(`add `+path+` "A"`).Get("changes.0.note").Str, "does not name", want)
+	}
+	w.refused(`replace /extra 1`, "Use add")
+	if result := w.patch(`add /extra 1`); result.Get("changes.0.note").Exists() {
+		t.Errorf("a key that is no slip gets a note: %s", result)
+	}
+}
+
+func TestAPathThatSkipsAStepIsGivenWhole(t *testing.T) {
+	w := plain(t)
+	w.options.Schema = nil
+	w.restart()
+	w.patch(`add /sections {"jobs":{"title":"J","items":[{"id":"j","at":{"city":"C"}}]}}`)
+	w.refused(`remove /sections/jobs/0`, `It may be "/sections/jobs/items/0"`)
+	w.refused(`replace /sections/jobs/@j/at {}`, `It may be "/sections/jobs/items/@j/at"`)
+	w.refused(`replace /sections/jobs/items/@j/city "D"`, `It may be "/sections/jobs/items/@j/at/city"`)
+}
+
+func TestAViolationBesideAnEditNamesItsOperation(t *testing.T) {
+	w := plain(t)
+	w.options.Schema = compile(json.RawMessage(`{"properties":{"job":{"dependentRequired":{"end":["start"]}}}}`))
+	w.restart()
+	w.patch(`add /job {}`)
+	w.refused(`add /job/end 1; replace /name "G"`, "operation 0, /job/start")
 }

@@ -1,7 +1,6 @@
 package document
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,7 +10,6 @@ import (
 	"github.com/resumegate/resumegate/gateway/document/patch"
 	"github.com/resumegate/resumegate/gateway/document/seen"
 	"github.com/resumegate/resumegate/gateway/raw"
-	"github.com/resumegate/resumegate/schema"
 )
 
 const (
@@ -19,8 +17,6 @@ const (
 	maxListed = 40
 	// maxLabel bounds the words that say which item is which.
 	maxLabel = 80
-	// maxSearch is how many levels down a path that starts too deep is looked for.
-	maxSearch = 3
 )
 
 // failed adds the problem of an operation that did not apply.
@@ -41,18 +37,15 @@ func (d *draft) failed(op operation, err error) {
 				// The item that was meant may be at another index now.
 				d.race.Check(patch.Edit{Op: op.Op, Place: place, Value: op.Value})
 			}
+			if last.Counted && op.Op == patch.Move && !slices.Equal(place.Path, op.From) && raw.Within(op.From, place.Path[:len(place.Steps)-1]) {
+				message += " A move takes its item out first, so these indices count without it, and /- is the end."
+			}
 			found = d.showItems(place)
-		} else if op.Op == patch.Replace && place.Open() && d.canAdd(place) {
+		} else if op.Op == patch.Replace && place.Open() && d.canAdd(place) && d.slip(place, op.part.Root) == "" {
 			message += " Use add to create it."
 		}
 	}
 	d.problems = append(d.problems, op.problem(path, message, found))
-}
-
-func (t *Type) canAdd(place patch.Place) bool {
-	last := place.Last()
-	object := t.rules.At(place.Up(len(place.Steps) - 1)).Resolve(json.RawMessage(last.Parent))
-	return !object.Closed() || slices.Contains(object.Properties(), last.Token)
 }
 
 func (d *draft) conflict(op operation, c *seen.Conflict) {
@@ -157,48 +150,4 @@ func (t *Type) explain(place patch.Place) string {
 		message += " Found: " + shown
 	}
 	return message
-}
-
-// hint names the path that was likely meant, where one has a stray start or lacks one.
-// The caller's paths start at root.
-func (t *Type) hint(place patch.Place, root schema.Pointer) string {
-	if len(place.Steps) != len(root)+1 {
-		return ""
-	}
-	top, path := place.Last().Parent, place.Path[len(root):]
-	if slices.Equal(path, schema.Pointer{""}) {
-		return ` The path of the whole is "", not "/".`
-	}
-	for _, stray := range []schema.Pointer{root, t.body, {"data"}, path[:1]} {
-		if len(stray) == 0 || !raw.Within(path, stray) {
-			continue
-		}
-		rest := path[len(stray):]
-		if len(rest) > 0 && raw.Get(top, rest[0]) != "" || len(rest) == 0 && path[0] == "data" {
-			return fmt.Sprintf(" Paths start inside %s, so leave that out: %q.", stray, rest)
-		}
-	}
-	if above := search(top, path[0], maxSearch); above != nil {
-		return fmt.Sprintf(" It may be %q.", slices.Concat(above, path))
-	}
-	return ""
-}
-
-// search returns the path of the first object below value that has this member.
-func search(value, name string, depth int) schema.Pointer {
-	if depth == 0 || !raw.IsObject(value) {
-		return nil
-	}
-	members := raw.Members(value)
-	for _, m := range members {
-		if raw.Get(m.Value, name) != "" {
-			return schema.Pointer{m.Name}
-		}
-	}
-	for _, m := range members {
-		if below := search(m.Value, name, depth-1); below != nil {
-			return slices.Insert(below, 0, m.Name)
-		}
-	}
-	return nil
 }

@@ -63,6 +63,11 @@ func (d *draft) note(op operation, edit patch.Edit) {
 	} else if d.preview {
 		c.members = append(c.members, d.quoted("value", edit.Value))
 	}
+	if edit.Old() == "" && !edit.Inserts() {
+		if fix := d.slip(edit.Place, op.part.Root); fix != "" {
+			c.members = append(c.members, text("note", "The schema does not name this key, so the product may ignore it."+fix))
+		}
+	}
 	d.changes = append(d.changes, c)
 }
 

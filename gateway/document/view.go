@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/resumegate/resumegate/gateway/document/patch"
@@ -51,11 +50,9 @@ func (t *Type) nodeAt(path schema.Pointer) (schema.Node, error) {
 	for i, token := range path {
 		types, names := node.Types(), node.Properties()
 		child := node.Child(token, nil)
-		_, err := strconv.Atoi(token)
-		isItem := err == nil || token == "-" || token == "*" || strings.HasPrefix(token, "@")
 		var fault string
 		switch {
-		case slices.Contains(names, token), isItem && slices.Contains(types, "array"):
+		case slices.Contains(names, token), isItem(token) && slices.Contains(types, "array"):
 		case slices.Contains(types, "array") && !slices.Contains(types, "object"):
 			fault = fmt.Sprintf("is an array. Its items are at %q.", raw.Below(path[:i], "-"))
 		case types != nil && !slices.Contains(types, "object"):

@@ -43,6 +43,9 @@ func (f *Filler) Prepare(edit *patch.Edit) error {
 		if edit.Value = coerce(node, edit.Value); raw.Deeper(edit.Value, raw.MaxDepth) {
 			return nil // The editor refuses it.
 		}
+		if err := guardText(*edit); err != nil {
+			return err
+		}
 	}
 	path := place.Stable()
 	if last := place.Last(); last.InList() {

@@ -1,0 +1,116 @@
+package document
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/resumegate/resumegate/gateway/document/patch"
+	"github.com/resumegate/resumegate/gateway/raw"
+	"github.com/resumegate/resumegate/schema"
+)
+
+// maxSearch is how many skipped steps of a path are looked for.
+const maxSearch = 3
+
+// hint names the path that was likely meant, where one has a stray start or skips steps.
+// The caller's paths start at root.
+func (t *Type) hint(place patch.Place, root schema.Pointer) string {
+	depth := len(place.Steps) - 1
+	if depth < len(root) {
+		return ""
+	}
+	parent, above, path := place.Last().Parent, place.Path[len(root):depth], place.Path[depth:]
+	if len(above) == 0 {
+		if fix := t.strayStart(parent, path, root); fix != "" {
+			return fix
+		}
+	}
+	skipped := search(parent, path[0], maxSearch)
+	if isItem(path[0]) {
+		skipped = onlyList(parent)
+	}
+	if skipped == nil {
+		return ""
+	}
+	return fmt.Sprintf(" It may be %q.", slices.Concat(above, skipped, path))
+}
+
+// strayStart words a path into top that has a step too many at its start.
+func (t *Type) strayStart(top string, path, root schema.Pointer) string {
+	if slices.Equal(path, schema.Pointer{""}) {
+		return ` The path of the whole is "", not "/".`
+	}
+	for _, stray := range []schema.Pointer{root, t.body, {"data"}, path[:1]} {
+		if len(stray) == 0 || !raw.Within(path, stray) {
+			continue
+		}
+		rest := path[len(stray):]
+		if len(rest) > 0 && raw.Get(top, rest[0]) != "" || len(rest) == 0 && path[0] == "data" {
+			return fmt.Sprintf(" Paths start inside %s, so leave that out: %q.", stray, rest)
+		}
+	}
+	return ""
+}
+
+// isItem reports whether a path's token is meant for an array.
+func isItem(token string) bool {
+	_, err := strconv.Atoi(token)
+	return err == nil || token == "-" || token == "*" || strings.HasPrefix(token, "@")
+}
+
+// onlyList returns the path of an object's array, if it has exactly one.
+func onlyList(value string) schema.Pointer {
+	lists := slices.DeleteFunc(raw.Members(value), func(m raw.Member) bool { return !raw.IsList(m.Value) })
+	if len(lists) != 1 || !raw.IsObject(value) {
+		return nil
+	}
+	return schema.Pointer{lists[0].Name}
+}
+
+// search returns the path of the first object below value that has this member.
+func search(value, name string, depth int) schema.Pointer {
+	if depth == 0 || !raw.IsObject(value) {
+		return nil
+	}
+	members := raw.Members(value)
+	for _, m := range members {
+		if raw.Get(m.Value, name) != "" {
+			return schema.Pointer{m.Name}
+		}
+	}
+	for _, m := range members {
+		if below := search(m.Value, name, depth-1); below != nil {
+			return slices.Insert(below, 0, m.Name)
+		}
+	}
+	return nil
+}
+
+// holder returns the schema of the object that a place is a member of.
+func (t *Type) holder(place patch.Place) schema.Node {
+	return t.rules.At(place.Up(len(place.Steps) - 1)).Resolve(json.RawMessage(place.Last().Parent))
+}
+
+func (t *Type) canAdd(place patch.Place) bool {
+	object := t.holder(place)
+	return !object.Closed() || slices.Contains(object.Properties(), place.Last().Token)
+}
+
+// slip says what was likely meant by a new member that the schema does not name.
+// Where the schema allows more, such a member is stored and then never shown.
+func (t *Type) slip(place patch.Place, root schema.Pointer) string {
+	name, names := place.Last().Token, t.holder(place).Properties()
+	if len(names) == 0 || slices.Contains(names, name) {
+		return ""
+	}
+	if hint := t.hint(place, root); hint != "" {
+		return hint
+	}
+	if near := schema.Nearest(name, names); near != "" {
+		return fmt.Sprintf(" Did you mean %q?", near)
+	}
+	return ""
+}
