@@ -19,6 +19,7 @@ const (
 // Authenticator sends each credential to the one verifier that may see it.
 // Any of its fields may be nil.
 type Authenticator struct {
+	// Keys verifies the product keys that clients send.
 	Keys       *Keys
 	Own        Own
 	Issuer     *Issuer
@@ -107,11 +108,8 @@ func (a *Authenticator) byOwn(ctx context.Context, text string, find func(Own, c
 		return nil, rejected("the built-in authorization server is off")
 	}
 	c, err := find(a.Own, ctx, text)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case c.Key != "" && a.Keys == nil:
-		return nil, rejected("the grant holds a product key, and this gateway takes none")
 	}
 	// A live grant says nothing about the key that is sealed in it.
 	c.Unconfirmed = c.Key != ""
@@ -151,7 +149,7 @@ func (a *Authenticator) Confirm(ctx context.Context, c *Caller) error {
 	if !c.Unconfirmed {
 		return nil
 	}
-	if err := a.Keys.confirm(ctx, c.Key); err != nil {
+	if err := a.keysOf(c).confirm(ctx, c.Key); err != nil {
 		return a.endIfDead(ctx, c, err)
 	}
 	c.Unconfirmed = false
@@ -162,12 +160,20 @@ func (a *Authenticator) Confirm(ctx context.Context, c *Caller) error {
 // It returns nil if the caller's own credential is not the cause.
 func (a *Authenticator) Denied(ctx context.Context, c *Caller) error {
 	if c.Key != "" {
-		return a.endIfDead(ctx, c, a.Keys.denied(ctx, c.Key))
+		return a.endIfDead(ctx, c, a.keysOf(c).denied(ctx, c.Key))
 	}
 	if a.Credential != nil {
 		a.Credential.discard(c)
 	}
 	return nil
+}
+
+// keysOf returns what verifies a caller's product key.
+func (a *Authenticator) keysOf(c *Caller) *Keys {
+	if c.Kind == KindOwn {
+		return a.Own.Keys()
+	}
+	return a.Keys
 }
 
 func (a *Authenticator) endIfDead(ctx context.Context, c *Caller, err error) error {
@@ -184,7 +190,7 @@ func (a *Authenticator) endIfDead(ctx context.Context, c *Caller, err error) err
 func (a *Authenticator) Header(ctx context.Context, c *Caller) (http.Header, error) {
 	switch {
 	case c.Key != "":
-		return a.Keys.Header(c.Key), nil
+		return a.keysOf(c).Header(c.Key), nil
 	case a.Credential == nil:
 		return nil, errors.New("the caller has no product key, and no `credential` is configured for the upstream")
 	default:

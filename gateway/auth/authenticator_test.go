@@ -17,6 +17,7 @@ const looseJWT = "eyJhbGciOiJub25lIn0.e30."
 // grants stands for the built-in server, with one grant.
 type grants struct {
 	key   string
+	keys  *auth.Keys
 	ended bool
 }
 
@@ -35,6 +36,8 @@ func (g *grants) End(context.Context, *auth.Caller) error {
 	g.ended = true
 	return nil
 }
+
+func (g *grants) Keys() *auth.Keys { return g.keys }
 
 func TestWhichCredentialIsTriedAsWhat(t *testing.T) {
 	idp := newProvider(t)
@@ -99,8 +102,6 @@ func TestNoVerifierLetsNobodyIn(t *testing.T) {
 		want(t, 401, errOf(gate.Authenticate(t.Context(), http.Header{"X-Api-Key": {text}}, home)))
 		want(t, 401, errOf(gate.Resume(t.Context(), text)))
 	}
-	gate.Own = &grants{key: aliceKey}
-	want(t, 401, errOf(gate.Authenticate(t.Context(), bearer("rg_good"), home)))
 }
 
 func TestKnownKeyCostsNothingUntilConfirmed(t *testing.T) {
@@ -132,8 +133,9 @@ func TestOnlyADeadKeyEndsItsGrant(t *testing.T) {
 		"Confirm": (*auth.Authenticator).Confirm, "Denied": (*auth.Authenticator).Denied,
 	} {
 		t.Run(name, func(t *testing.T) {
-			p, own := newProduct(t), &grants{key: aliceKey}
-			gate := &auth.Authenticator{Keys: p.keys(), Own: own}
+			p := newProduct(t)
+			own := &grants{key: aliceKey, keys: p.keys()}
+			gate := &auth.Authenticator{Own: own} // Clients may send no keys themselves.
 			step := func(code int) {
 				t.Helper()
 				want(t, code, ask(gate, t.Context(), must(gate.Authenticate(t.Context(), bearer("rg_good"), home))))
@@ -155,7 +157,7 @@ func TestOnlyADeadKeyEndsItsGrant(t *testing.T) {
 
 func TestTicketResumesWhileItsCredentialLives(t *testing.T) {
 	p, idp := newProduct(t), newProvider(t)
-	gate := &auth.Authenticator{Keys: p.keys(), Own: &grants{key: bobKey}, Issuer: idp.issuer(auth.IssuerConfig{Introspection: account})}
+	gate := &auth.Authenticator{Keys: p.keys(), Own: &grants{key: bobKey, keys: p.keys()}, Issuer: idp.issuer(auth.IssuerConfig{Introspection: account})}
 	token := idp.opaque(nil)
 	for _, test := range []struct {
 		header http.Header

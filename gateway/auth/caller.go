@@ -9,7 +9,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"net/http"
 	"slices"
+	"strconv"
 	"time"
 )
 
@@ -77,6 +80,9 @@ type Own interface {
 	Resume(ctx context.Context, ticket string) (*Caller, error)
 	// End ends the caller's grant or key, because its upstream key has died.
 	End(ctx context.Context, c *Caller) error
+	// Keys verifies the product keys that its grants hold, even where clients may
+	// send none themselves. It is nil only if no grant that verifies holds one.
+	Keys() *Keys
 }
 
 // ErrRejected means that a credential is missing, wrong, expired or revoked.
@@ -94,4 +100,17 @@ type Throttled struct {
 
 func (t *Throttled) Error() string {
 	return fmt.Sprintf("a rate limit is reached; try again in %s", max(t.Wait.Round(time.Second), time.Second))
+}
+
+// Announce sets Retry-After, and returns the wait as a person would say it.
+func (t *Throttled) Announce(h http.Header) string {
+	seconds := max(1, int(math.Ceil(t.Wait.Seconds())))
+	h.Set("Retry-After", strconv.Itoa(seconds))
+	switch {
+	case seconds == 1:
+		return "1 second"
+	case seconds < 120:
+		return fmt.Sprintf("%d seconds", seconds)
+	}
+	return fmt.Sprintf("%d minutes", (seconds+59)/60)
 }

@@ -93,7 +93,8 @@ func (k *Keys) Header(key string) http.Header {
 
 // Verify asks the upstream, now, whether a key is live, and returns its owner.
 // The address is the client's, as Address gives it. It is "" for a key that was
-// verified before, such as a grant's, which is never throttled as a bad one.
+// verified or minted before, such as a grant's, which is never throttled as a
+// bad one, nor judged by its shape.
 func (k *Keys) Verify(ctx context.Context, key, address string) (Owner, error) {
 	held, live, err := k.owner(ctx, key, address)
 	if err == nil && !live {
@@ -110,7 +111,7 @@ func (k *Keys) owner(ctx context.Context, key, address string) (held *ownership,
 	switch {
 	case key == "" || len(key) > maxKey || !visible(key):
 		return nil, false, rejected("an API key is 1 to %d visible ASCII characters", maxKey)
-	case strings.HasPrefix(key, TokenPrefix) || isJWT(key):
+	case strings.HasPrefix(key, TokenPrefix) || address != "" && isJWT(key):
 		return nil, false, rejected("an OAuth token was sent as an API key")
 	case address != "" && !strings.HasPrefix(key, k.options.Prefix):
 		return nil, false, rejected("the key does not start with %q", k.options.Prefix)

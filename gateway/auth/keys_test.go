@@ -41,10 +41,11 @@ func TestKeyWithoutOwnerIsItsOwnUser(t *testing.T) {
 func TestUnfitKeysNeverReachTheUpstream(t *testing.T) {
 	p := newProduct(t)
 	keys := p.keys()
-	for _, key := range []string{"", "live-a b", "live-a\r\nX: y", "live-\x00", "live-é", "live-" + strings.Repeat("a", 1024), "rg_token", looseJWT} {
+	for _, key := range []string{"", "live-a b", "live-a\r\nX: y", "live-\x00", "live-é", "live-" + strings.Repeat("a", 1024), "rg_token"} {
 		want(t, 401, errOf(keys.Verify(t.Context(), key, home)))
 		want(t, 401, errOf(keys.Verify(t.Context(), key, "")))
 	}
+	want(t, 401, errOf(keys.Verify(t.Context(), looseJWT, home)))
 	p.options.Prefix = "sk_"
 	want(t, 401, errOf(p.keys().Verify(t.Context(), aliceKey, home)))
 	p.wantCalls(t, 0, 0)

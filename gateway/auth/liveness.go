@@ -26,16 +26,16 @@ func (k *Keys) confirm(ctx context.Context, key string) error {
 		return k.denied(ctx, key)
 	}
 	_, err := k.ask(ctx, k.checker, key)
-	if !errors.Is(err, errUnauthorized) || k.identifier == nil {
+	if !errors.Is(err, errRefused) || k.identifier == nil {
 		return k.settle(ctx, key, err)
 	}
 	if err := k.denied(ctx, key); err != nil {
 		return err
 	}
-	return fmt.Errorf("%w: %s answered 401, yet %s names its owner", errUnclear, k.checker.name, k.identifier.name)
+	return fmt.Errorf("%w: %s refused it, yet %s names its owner", errUnclear, k.checker.name, k.identifier.name)
 }
 
-// denied finds out what a 401 for a known key meant. Some products answer so
+// denied finds out what the refusal of a known key meant. Some products answer so
 // to a spent quota, and say it only when asked whose the key is.
 func (k *Keys) denied(ctx context.Context, key string) error {
 	if k.identifier == nil {

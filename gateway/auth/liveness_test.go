@@ -2,6 +2,7 @@ package auth_test
 
 import (
 	"errors"
+	"net/http"
 	"testing"
 	"time"
 
@@ -83,5 +84,32 @@ func TestDeniedWithEitherRequestAlone(t *testing.T) {
 			want(t, 401, gate.Denied(t.Context(), c))
 			want(t, 401, errOf(gate.Authenticate(t.Context(), bearer(aliceKey), home)))
 		})
+	}
+}
+
+func TestA403IsNotAlwaysAPlainInvalid(t *testing.T) {
+	p := newProduct(t)
+	keys := p.keys()
+	must(keys.Verify(t.Context(), aliceKey, home))
+	p.onCheck.Store(answer(403, "application/json", "{}"))
+	want(t, 503, errOf(keys.Verify(t.Context(), aliceKey, home))) // whoami disagrees
+	p.spent.Store(aliceKey, true)
+	want(t, 429, errOf(keys.Verify(t.Context(), aliceKey, home)))
+	p.dead.Store(aliceKey, true)
+	want(t, 401, errOf(keys.Verify(t.Context(), aliceKey, home)))
+}
+
+func TestARefusalThatNamesAWaitIsAQuota(t *testing.T) {
+	for _, code := range []int{http.StatusUnauthorized, http.StatusForbidden} {
+		p := newProduct(t)
+		p.options.Identify = nil
+		p.onCheck.Store(new(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Retry-After", "90")
+			w.WriteHeader(code)
+		})))
+		_, err := p.keys().Verify(t.Context(), aliceKey, "")
+		if throttled, ok := errors.AsType[*auth.Throttled](err); !ok || throttled.Wait != 90*time.Second {
+			t.Errorf("%d: got %v, want to wait 90 seconds", code, err)
+		}
 	}
 }

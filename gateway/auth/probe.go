@@ -15,8 +15,8 @@ import (
 )
 
 var (
-	// errUnauthorized is the rejection that a spent quota can also cause.
-	errUnauthorized = rejected("the upstream answered 401 to the key")
+	// errRefused is the rejection that a spent quota can also cause.
+	errRefused = rejected("the upstream refused the key")
 	// errUnclear is an answer that may be how the upstream treats a bad key, or
 	// the operator's mistake. It lets nobody in, and ends nobody's grant.
 	errUnclear = errors.New("the upstream neither accepted nor refused an API key")
@@ -58,15 +58,15 @@ func (k *Keys) refusal(ctx context.Context, p *probe, err error) error {
 	if !ok {
 		return fmt.Errorf("%s was not sent: %w", p.name, err)
 	}
+	refused := failure.Status == http.StatusUnauthorized || failure.Status == http.StatusForbidden
 	switch status := failure.Status; {
 	case status == 0:
 		return fmt.Errorf("%s gave no answer: %w", p.name, failure.Cause)
-	case status == http.StatusUnauthorized:
-		return errUnauthorized
-	case status == http.StatusForbidden:
-		return rejected("%s answered 403", p.name)
-	case status == http.StatusTooManyRequests:
+	case status == http.StatusTooManyRequests, refused && failure.Wait > 0:
+		// Waiting would not help an invalid key.
 		return &Throttled{Wait: failure.Wait}
+	case refused:
+		return fmt.Errorf("%w: %s answered %d", errRefused, p.name, status)
 	case status == http.StatusNotFound, status == http.StatusMethodNotAllowed:
 		return k.mistake(ctx, fmt.Errorf("the upstream has no %s: it answered %d", p.name, status))
 	case status < http.StatusInternalServerError:

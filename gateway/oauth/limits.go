@@ -10,7 +10,7 @@ const (
 	codeLife    = 2 * time.Minute
 	browserLife = time.Hour
 	formLife    = time.Hour
-	// replayGrace is how long a refresh token still gets its answer after its
+	// replayGrace is how long a refresh token gets its answer again even if its
 	// successor has been used. Parallel processes share tokens, minutes apart.
 	replayGrace = 15 * time.Minute
 	// useInterval is how often a last use is written down.

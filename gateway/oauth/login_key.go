@@ -24,12 +24,15 @@ func (s *Server) newKeyLogin() (login, error) {
 }
 
 // identify asks the product each time, so deleting the key signs the browser out.
+// A key whose quota is spent cannot be shown to be live, so the user is asked
+// for a key again, and can give another.
 func (l keyLogin) identify(r *http.Request) (*person, error) {
 	h, err := l.browser(r)
 	if h == nil || h.key == "" {
 		return nil, err
 	}
-	if _, err := l.o.Keys.Verify(r.Context(), h.key, ""); errors.Is(err, auth.ErrRejected) {
+	_, err = l.o.Keys.Verify(r.Context(), h.key, "")
+	if _, spent := errors.AsType[*auth.Throttled](err); spent || errors.Is(err, auth.ErrRejected) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
@@ -64,6 +67,11 @@ func (l keyLogin) submit(w http.ResponseWriter, r *http.Request) error {
 		return nil
 	}
 	owner, err := l.o.Keys.Verify(r.Context(), key, auth.Address(r))
+	if limit, ok := errors.AsType[*auth.Throttled](err); ok {
+		l.show(w, r, http.StatusTooManyRequests, visit{back: f.Page},
+			"A rate limit keeps that key from being checked. Try again in "+limit.Announce(w.Header())+", or paste another key of the same account.")
+		return nil
+	}
 	if errors.Is(err, auth.ErrRejected) {
 		l.show(w, r, http.StatusBadRequest, visit{back: f.Page},
 			l.site.Name+" did not accept that key. Check that you copied all of it, and that it has not expired.")

@@ -55,3 +55,15 @@ func TestHowABrowsersSessionEnds(t *testing.T) {
 	s.product.set(func() { delete(s.product.keys, bobKey) })
 	consent.press("Allow").want(http.StatusForbidden)
 }
+
+// An assistant that has used up the key is the one that a user wants to disconnect.
+func TestASpentKeyLeavesAWayToTheAccountPage(t *testing.T) {
+	const spare = "pk_alice_spare_4Rt8Wq2Zx6Cv"
+	s := newSite(t)
+	b := s.signedIn("alice")
+	got := s.app("App", hosted).connect(b)
+	s.product.set(func() { s.product.spent, s.product.keys[spare] = aliceKey, productKey{user: "alice"} })
+	b.account().press("Continue", "key", aliceKey).want(http.StatusTooManyRequests).says("60 minutes", "another").
+		press("Continue", "key", spare).press("Disconnect App").says("Disconnected")
+	s.dead(got.Access)
+}

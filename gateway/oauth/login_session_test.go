@@ -124,3 +124,10 @@ func TestAFailedApprovalLeavesNoKey(t *testing.T) {
 	consent.press("Allow").says("would not make an API key")
 	b.account().says("None yet")
 }
+
+func TestAMintedKeyMayBeAJWT(t *testing.T) {
+	s := newSite(t, withSession)
+	s.product.set(func() { s.product.keyStart = "eyJhbGciOiJIUzI1NiJ9.e30." })
+	a := s.app("App", loopback)
+	s.live(a.refresh(a.connect(s.signedIn("alice")).Refresh).tokens().Access, "read", "write")
+}

@@ -20,6 +20,8 @@ type product struct {
 	status, deleteStatus int
 	// cookiesOnly keeps keys from deleting keys.
 	cookiesOnly bool
+	// spent is a key whose quota is used up. keyStart starts each minted key.
+	spent, keyStart string
 	// seen is every cookie header and key that it was sent.
 	seen []string
 }
@@ -35,7 +37,7 @@ const (
 )
 
 func newProduct() *product {
-	return &product{keys: map[string]productKey{aliceKey: {user: "alice"}, bobKey: {user: "bob"}}}
+	return &product{keyStart: "pk_", keys: map[string]productKey{aliceKey: {user: "alice"}, bobKey: {user: "bob"}}}
 }
 
 func (p *product) set(change func()) {
@@ -71,6 +73,9 @@ func (p *product) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(p.status)
 		fmt.Fprintf(w, `{"message":%q}`, r.Header.Get("Cookie"))
+	case p.spent != "" && p.spent == r.Header.Get("X-Api-Key"):
+		w.Header().Set("Retry-After", "3600")
+		w.WriteHeader(http.StatusTooManyRequests)
 	case user == "":
 		w.WriteHeader(http.StatusUnauthorized)
 	case r.Method == http.MethodGet:
@@ -82,7 +87,7 @@ func (p *product) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 		p.minted++
-		key := secret.Token("pk_")
+		key := secret.Token(p.keyStart)
 		p.keys[key] = productKey{p.minted, user, body.Label}
 		fmt.Fprintf(w, `{"id":%d,"key":%q}`, p.minted, key)
 	case p.deleteStatus != 0:

@@ -5,10 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"net/http"
 	"net/url"
-	"strconv"
 
 	"github.com/resumegate/resumegate/gateway/auth"
 	"github.com/resumegate/resumegate/gateway/page"
@@ -50,9 +48,7 @@ func (r *refusal) offering(label, link string) *refusal {
 func (s *Server) fail(w http.ResponseWriter, err error, api bool) {
 	r, refused := errors.AsType[*refusal](err)
 	if throttled, ok := errors.AsType[*auth.Throttled](err); ok {
-		seconds := max(1, int(math.Ceil(throttled.Wait.Seconds())))
-		w.Header().Set("Retry-After", strconv.Itoa(seconds))
-		r = refuse(http.StatusTooManyRequests, "temporarily_unavailable", "A rate limit is reached. Try again in %d seconds.", seconds).
+		r = refuse(http.StatusTooManyRequests, "temporarily_unavailable", "A rate limit is reached. Try again in %s.", throttled.Announce(w.Header())).
 			titled("Too many requests")
 	} else if !refused {
 		s.o.Logger.Error("the authorization server could not answer", "error", forLog(err))

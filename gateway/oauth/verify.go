@@ -64,6 +64,9 @@ func (s *Server) Verify(ctx context.Context, token string) (*auth.Caller, error)
 	return caller, nil
 }
 
+// Keys returns what verifies the product keys that grants hold.
+func (s *Server) Keys() *auth.Keys { return s.o.Keys }
+
 // open finds a live access token, key or browser cookie.
 func (s *Server) open(ctx context.Context, token, prefix, folder string) (*holding, error) {
 	at, record, err := s.recordOf(ctx, token, prefix, folder)
