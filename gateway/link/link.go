@@ -50,7 +50,10 @@ func New(options Options) *Links { return &Links{options: options} }
 type target struct {
 	Ticket  string          `json:"ticket"`
 	Request openapi.Request `json:"request"`
-	Private bool            `json:"private,omitempty"`
+	// Scopes are what its maker held. Withdrawing any of them ends the link.
+	Scopes []string `json:"scopes,omitempty"`
+	// Opener is the id of the one credential that opens a private link.
+	Opener string `json:"opener,omitempty"`
 }
 
 type made struct {
@@ -62,14 +65,15 @@ type made struct {
 // Make returns {url, expiresAt} for the file that a request fetches. A private
 // link opens only with the credential that made it.
 func (l *Links) Make(ctx context.Context, caller *auth.Caller, request openapi.Request, private bool) (json.RawMessage, error) {
-	plain, err := json.Marshal(target{Ticket: caller.Ticket, Request: request, Private: private})
-	if err != nil {
-		return nil, err
-	}
+	to := target{Ticket: caller.Ticket, Request: request, Scopes: caller.Scopes}
 	token := secret.Token(ownerOf(caller.User))
 	result := made{URL: l.options.URL.JoinPath(Section, token).String(), ExpiresAt: time.Now().Add(life).UTC().Truncate(time.Second)}
 	if private {
-		result.Note = "The link opens only with the credential that made it."
+		to.Opener, result.Note = caller.Credential, "The link opens only with the credential that made it."
+	}
+	plain, err := json.Marshal(to)
+	if err != nil {
+		return nil, err
 	}
 	record := store.Record{Key: keyOf(token), Value: secret.KeyOf(token).Seal(sealPurpose, plain), Expires: result.ExpiresAt}
 	if err := l.options.Store.Put(ctx, record); err != nil {

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -57,6 +58,16 @@ func (l *Links) fetch(ctx context.Context, r *http.Request) (*http.Response, err
 	if err != nil {
 		return nil, err
 	}
+	// This comes first, so that a stranger spends neither its openings nor its maker's quota.
+	if target.Opener != "" {
+		opener, err := l.options.Auth.Authenticate(ctx, r.Header, auth.Address(r))
+		if errors.Is(err, auth.ErrRejected) || err == nil && opener.Credential != target.Opener {
+			return nil, errPrivate
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
 	if wait, err := l.options.Store.Take(ctx, keyOf(token), maxOpens, life); err != nil {
 		return nil, err
 	} else if wait > 0 {
@@ -66,20 +77,18 @@ func (l *Links) fetch(ctx context.Context, r *http.Request) (*http.Response, err
 	if err != nil {
 		return nil, err
 	}
-	if target.Private {
-		opener, err := l.options.Auth.Authenticate(ctx, r.Header, auth.Address(r))
-		if errors.Is(err, auth.ErrRejected) || err == nil && opener.Credential != maker.Credential {
-			return nil, errPrivate
-		}
-		if err != nil {
-			return nil, err
-		}
+	if slices.ContainsFunc(target.Scopes, func(scope string) bool { return !maker.Has(scope) }) {
+		return nil, auth.ErrRejected
 	}
 	credential, err := l.options.Auth.Header(ctx, maker)
 	if err != nil {
 		return nil, err
 	}
-	return l.options.Upstream.Open(ctx, target.Request, credential)
+	response, err := l.options.Upstream.Open(ctx, target.Request, credential)
+	if fault, ok := errors.AsType[*upstream.Error](err); ok && fault.Status == http.StatusUnauthorized {
+		err = cmp.Or(l.options.Auth.Denied(ctx, maker), err)
+	}
+	return response, err
 }
 
 func (l *Links) refuse(w http.ResponseWriter, err error) {
@@ -93,8 +102,7 @@ func (l *Links) refuse(w http.ResponseWriter, err error) {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 		page.Error(w, http.StatusUnauthorized, "This link is private", "It opens only with the credential that made it.")
 	case limit != nil:
-		w.Header().Set("Retry-After", strconv.Itoa(int(limit.Wait.Seconds())+1))
-		page.Error(w, http.StatusTooManyRequests, "Too many downloads", "Wait a minute, then ask your assistant for a new link.")
+		page.Error(w, http.StatusTooManyRequests, "Too many requests", "Wait "+limit.Announce(w.Header())+", then ask your assistant for a new link.")
 	case errors.Is(err, store.ErrNotFound), errors.Is(err, auth.ErrRejected), fault != nil && fault.Status == http.StatusUnauthorized:
 		page.Error(w, http.StatusNotFound, "This link has expired", "Ask your assistant for a new one.")
 	case fault != nil && fault.Status/100 == 4:
