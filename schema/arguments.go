@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -18,10 +17,6 @@ const (
 	// Validation costs by the value, and a megabyte has room for half a million.
 	maxValues = 100_000
 )
-
-// identifier matches the names of arguments that refer to something, for which
-// the word "null" is never the value meant.
-var identifier = regexp.MustCompile(`(^|[_-])(?i:id|path|version|cursor)$|[a-z](Id|ID|Path|Version|Cursor)$`)
 
 // Arguments decodes a tool call's arguments and validates them against the
 // whole schema. The error lists everything that is wrong, for the model.
@@ -58,7 +53,7 @@ func (s *Schema) Arguments(raw json.RawMessage) (map[string]json.RawMessage, err
 		if value.Str == "null" && wanted.wantsNull() {
 			value = gjson.Parse("null")
 		}
-		if wanted.meansOmitted(name, value) && !root.requires(name) {
+		if wanted.meansOmitted(value) && !root.requires(name) {
 			omitted = append(omitted, name)
 		} else {
 			value, _ = coercion{arguments: true, depth: 1}.apply(wanted, value)
@@ -110,8 +105,9 @@ func (sh *shape) lists(word string) bool {
 }
 
 // meansOmitted reports whether a value is a client's stand-in for leaving an
-// optional argument out.
-func (sh *shape) meansOmitted(name string, value gjson.Result) bool {
+// optional argument out. "" may empty a text, but nobody overwrites one with
+// the bare word "null".
+func (sh *shape) meansOmitted(value gjson.Result) bool {
 	switch {
 	case value.Type == gjson.Null:
 		return !sh.accepts(nil)
@@ -120,7 +116,7 @@ func (sh *shape) meansOmitted(name string, value gjson.Result) bool {
 	case value.Str == "":
 		return !sh.freeText()
 	case value.Str == "null":
-		return sh.types != typeAny && !sh.lists("null") && (!sh.freeText() || !sh.accepts("null") || identifier.MatchString(name))
+		return sh.types != typeAny && !sh.lists("null")
 	}
 	return false
 }

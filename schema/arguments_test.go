@@ -52,7 +52,7 @@ func TestArgumentsAreMended(t *testing.T) {
 		`{"id":"null","version":"null","slug":"null","sort":"null","limit":"null"}`: `{}`,
 		`{"any":null,"folderId":null}`:                                              `{"any":null,"folderId":null}`,
 		`{"any":"","empty":"","letter":""}`:                                         `{"any":"","empty":"","letter":""}`,
-		`{"any":"null","empty":"null","folderId":"null","letter":"null"}`:           `{"any":"null","empty":"null","folderId":null,"letter":"null"}`,
+		`{"any":"null","empty":"null","folderId":"null","letter":"null"}`:           `{"any":"null","empty":"null","folderId":null}`,
 
 		`{"any":{"z": 1, "a":"\u00e9<"},"price":21000000.10}`:                `{"any":{"z": 1, "a":"\u00e9<"},"price":21000000.10}`,
 		`{"operations":"[{\"op\":\"add\",\"path\":\"\",\"value\":\"4\"}]"}`:  `{"operations":[{"op":"add","path":"","value":"4"}]}`,
@@ -78,6 +78,7 @@ func TestBadArgumentsAreExplained(t *testing.T) {
 			`- /sort: found "Name", but it must be one of "name", "date"; did you mean "name"?`,
 		`{"operations":[{"op":"add","path":null}]}`:             `/operations/0/path: found null`,
 		`{"id":"a","\u0069d":"b"}`:                              `/id: found "b", but this name is given more than once`,
+		`{"operations":"[{\"op\":\"add\"}"}`:                    `not valid JSON: unexpected end`,
 		`{"id":"a","id":null}`:                                  `more than once`,
 		`{"any":[` + strings.Repeat("1,", maxValues) + `1]}`:    `more than 100000 values`,
 		`{"any":[{"a":1,"a":2}]}`:                               `/any/0/a: found 2, but this name is given more than once`,

@@ -155,9 +155,13 @@ func nearValue(values []any, value any) string {
 
 // hint names the likely fix for a value of the wrong type.
 func (sh *shape) hint(value any) string {
+	text, _ := value.(string)
+	text = strings.TrimSpace(text)
 	switch t := typeOf(value); {
 	case sh.enum != nil:
 		return nearValue(sh.enum, value)
+	case (strings.HasPrefix(text, "[") || strings.HasPrefix(text, "{")) && sh.types.has(typeArray|typeObject) && !json.Valid([]byte(text)):
+		return "; what the string holds is not valid JSON: " + syntaxError([]byte(text))
 	case t.has(typeNumber|typeBoolean) && sh.types.has(typeString):
 		return fmt.Sprintf("; write it in quotes, as %q", plain(value))
 	case t == typeNull && sh.types.has(typeString) && sh.accepts(""):

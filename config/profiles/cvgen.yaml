@@ -77,7 +77,7 @@ tools: !replace
     parts:
       contentOps: {patch: /content, description: "JSON Patch operations whose paths start inside content, such as /experiences/2."}
       customizationOps: {patch: /customization, description: "JSON Patch operations whose paths start inside customization, such as /template."}
-      coverLetter: {set: /coverLetter, description: "The whole new cover letter, as plain text."}
+      coverLetter: {set: /coverLetter, description: "The whole new cover letter, as plain text. Omit it to keep the old one; an empty text erases that."}
 
   move_to_folder: {like: move_to_folder, scope: resumes}
   delete_resume: {like: delete_resume, scope: resumes}

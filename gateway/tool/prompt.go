@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -53,7 +54,11 @@ func (p *Prompt) Get(ctx context.Context, call *Call, args map[string]string) (s
 		return "", nil, err
 	}
 	var replacements []string
+	args = maps.Clone(args)
 	for _, arg := range p.Args {
+		if arg.Optional && args[arg.Name] == "null" {
+			delete(args, arg.Name) // Some clients send this for an omitted argument.
+		}
 		if args[arg.Name] == "" && !arg.Optional {
 			return "", nil, fmt.Errorf("The prompt %s needs the argument %s.", p.Name, arg.Name)
 		}

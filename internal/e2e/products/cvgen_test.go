@@ -57,6 +57,8 @@ func (w tour) buildWithCvgen() string {
 	w.Call("patch_resume", patch, id, "/template")
 	w.has(w.stored("/resumes/"+id+"/versions"), "#", "1")
 	w.has(w.stored("/resumes/"+id), "data.[content.experiences.#.company,customization.template,coverLetter]", `[["Example Ltd"],"compact","Dear team,"]`)
+	w.Call("patch_resume", `{"id":%q,"coverLetter":"null","contentOps":"null","customizationOps":[{"op":"replace","path":"/theme","value":"dark"}]}`, id)
+	w.has(w.stored("/resumes/"+id), "data.[customization.theme,coverLetter]", `["dark","Dear team,"]`)
 	w.Call("patch_resume", `{"id":%q,"coverLetter":""}`, id)
 	w.has(w.stored("/resumes/"+id), "data.coverLetter", `""`)
 	return id

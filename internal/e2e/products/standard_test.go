@@ -18,6 +18,8 @@ func TestStandardTour(t *testing.T) {
 	w.tailorACopy(id)
 	w.fileInFolders()
 	w.standardPrompts(id)
+	text, _ := w.prompt("build_resume", `{"id":"null"}`)
+	rig.Contains(t, text, "create_resume")
 
 	rig.Contains(t, w.As(1).Fail("get_resume", `{"id":%q}`, id), "Not found")
 	w.has(w.result("tools/list", "{}"), "tools.#", "19")
