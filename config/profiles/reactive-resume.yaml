@@ -100,7 +100,7 @@ tools:
       tags?: Tags to file it under.
       withSampleData?: Start from placeholder content.
     request: |
-      .tags //= [] | .slug //= "\(.name | ascii_downcase | [scan("[a-z0-9]+")] | join("-"))-\(now * 1000 | floor % 1000000)"
+      .tags //= [] | .slug //= (.name | ascii_downcase | [scan("[a-z0-9]+"), (now * 1000 | floor % 1000000)] | join("-"))
     result: '{id: ., url: "\($origin)/builder/\(.)"}'
 
   # Import and duplicate both overwrite the locale, so a last step puts it back.

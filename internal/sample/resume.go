@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 var (
@@ -131,14 +133,18 @@ func (r *resume) setSlug(c *call, wanted string) error {
 	return err
 }
 
-var notSlug = regexp.MustCompile(`[^a-z0-9]+`)
+var (
+	notSlug = regexp.MustCompile(`[^a-z0-9]+`)
+	accent  = regexp.MustCompile(`\p{Mn}`)
+)
 
 // pickSlug returns the wanted slug and whether it is free, or else makes a free one from the name.
 func pickSlug(wanted, name string, taken func(string) bool) (string, bool) {
 	if wanted != "" {
 		return wanted, !taken(wanted)
 	}
-	base := fmt.Sprintf("%.56s", notSlug.ReplaceAllString(strings.ToLower(name), "-"))
+	name = accent.ReplaceAllString(norm.NFD.String(strings.ToLower(name)), "")
+	base := fmt.Sprintf("%.56s", notSlug.ReplaceAllString(name, "-"))
 	base = cmp.Or(strings.Trim(base, "-"), "untitled")
 	slug := base
 	for n := 2; taken(slug); n++ {
