@@ -26,6 +26,9 @@ func (s *Schema) rewire(root *jsonschema.Schema) {
 
 	for _, sub := range all {
 		s.located[sub.Location] = sub
+		if sub == never {
+			continue // All schemas share it, so none may write to it.
+		}
 		s.dynamic = s.dynamic || sub.DynamicRef != nil || sub.RecursiveRef != nil
 		s.risky = s.risky || backtracks(sub.Pattern) || slices.ContainsFunc(slices.Collect(maps.Keys(sub.PatternProperties)), backtracks)
 		if sub.AnyOf != nil {
