@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/itchyny/gojq"
-	fastjson "github.com/segmentio/encoding/json"
 )
 
 // exprTimeout bounds one run of an expression.
@@ -126,8 +125,10 @@ func Decode(raw []byte) any {
 	if len(bytes.TrimSpace(raw)) == 0 {
 		return nil
 	}
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.UseNumber()
 	var value any
-	if rest, err := fastjson.Parse(raw, &value, fastjson.UseNumber); err != nil || len(rest) > 0 {
+	if decoder.Decode(&value) != nil || decoder.More() {
 		return string(raw)
 	}
 	return value

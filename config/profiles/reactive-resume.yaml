@@ -110,7 +110,11 @@ tools:
       - {operation: importResume, as: id}
       - operation: patchResume
         request: '{id: $steps.id, operations: [{op: "replace", path: "/metadata/page/locale", value: .data.metadata.page.locale}]}'
-    result: &copy '{id, name, url: "\($origin)/builder/\(.id)"}'
+    result: |
+      .data as $stored
+      | [$args.data | paths(type != "object" and type != "array") as $path
+         | select(getpath($path) != (try ($stored | getpath($path)) catch null)) | "/" + ($path | join("/"))] as $lost
+      | {id, name, url: "\($origin)/builder/\(.id)"} + if $lost == [] then {} else {notStoredAsSent: $lost[:20]} end
     destructive: false
 
   duplicate_resume:
@@ -129,7 +133,7 @@ tools:
           | .name //= "\($from.name) (copy)" | .tags //= $from.tags | .slug //= "\($from.slug)-\(now * 1000 | floor % 1000000)"
       - operation: patchResume
         request: '{id: $steps.id, operations: [{op: "replace", path: "/metadata/page/locale", value: $steps.original.data.metadata.page.locale}]}'
-    result: *copy
+    result: '{id, name, url: "\($origin)/builder/\(.id)"}'
     destructive: false
 
   update_resume:

@@ -45,6 +45,8 @@ type Options struct {
 	// Store holds the write queue.
 	Store  store.Store
 	Memory *Memory
+	// MaxResult, if set, is the size of the largest result that reaches a caller.
+	MaxResult int
 	// OnConflict, if set, is called when the upstream's guard refuses a write.
 	OnConflict func()
 }

@@ -84,6 +84,8 @@ func (j *job) draft(base seen.Fetched, preview bool) *draft {
 	}
 	if d.apply() {
 		d.violations(j.rules.Added(base.Body, d.result))
+		// A result that is too large would be withheld, and its version with it.
+		j.Whole = j.Whole && j.fits(len(d.result)+maxQuoted)
 	}
 	return d
 }

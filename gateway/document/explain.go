@@ -49,13 +49,17 @@ func (d *draft) failed(op operation, err error) {
 }
 
 func (d *draft) conflict(op operation, c *seen.Conflict) {
-	if c.Cause == seen.Changed {
+	if c.Cause == seen.Changed || c.Cause == seen.Faded {
 		found := d.show(c.Place)
 		advice := "Send the patch again if it should still apply to the present value."
 		if found != c.Place.Value() {
 			advice = "Read this path again before you change it."
 		}
-		d.problems = append(d.problems, op.problem(c.Place.Path, "This has changed since you saw it. "+advice, found))
+		news := "This has changed since you saw it. "
+		if c.Cause == seen.Faded {
+			news = "This may have changed since you saw it. "
+		}
+		d.problems = append(d.problems, op.problem(c.Place.Path, news+advice, found))
 		return
 	}
 	last := c.Place.Last()

@@ -27,7 +27,9 @@ const (
 	maxAttempts = 12
 	// turnCalls is how many of the upstream's time-outs one turn in the queue may take.
 	turnCalls = 6
-	// leaseMargin lets a turn that ran out of time end before its lease does.
+	// A lease is renewed while its holder lives. One that cannot be must still
+	// outlast a read and a write, since those are what others must not come between.
+	leaseCalls  = 2
 	leaseMargin = 5 * time.Second
 )
 
@@ -188,11 +190,10 @@ func (t *Type) Exclusive(ctx context.Context, id string, write func(ctx context.
 	})
 }
 
-// turn waits in the document's queue, and then runs work under a context that
-// ends before the lease does.
+// turn waits in the document's queue, and then runs work.
 func (h *handle) turn(ctx context.Context, work func(context.Context) error) error {
-	limit := turnCalls * h.options.Upstream.Timeout()
-	release, err := h.options.Store.Lock(ctx, h.key.URL, limit+leaseMargin)
+	timeout := h.options.Upstream.Timeout()
+	release, err := h.options.Store.Lock(ctx, h.key.URL, leaseCalls*timeout+leaseMargin)
 	if errors.Is(err, store.ErrBusy) {
 		return &failure{fmt.Sprintf("Too many writes are waiting for this %s, so nothing was written. Try again shortly.", h.options.Name), err}
 	}
@@ -203,7 +204,7 @@ func (h *handle) turn(ctx context.Context, work func(context.Context) error) err
 	if err := ctx.Err(); err != nil {
 		return &failure{"The call was cancelled, so nothing was written.", err}
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), limit)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), turnCalls*timeout)
 	defer cancel()
 	return work(ctx)
 }

@@ -260,9 +260,11 @@ func newWorld(t tester, p *product) *world {
 	return w
 }
 
+const testMemory = 8 << 20
+
 // restart makes the type anew, with nothing remembered.
 func (w *world) restart() {
-	w.options.Memory = NewMemory(8 << 20)
+	w.options.Memory = NewMemory(testMemory)
 	var err error
 	if w.kind, err = New(w.options); err != nil {
 		w.t.Fatalf("%v", err)

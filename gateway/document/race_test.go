@@ -5,40 +5,48 @@ import (
 	"errors"
 	"strings"
 	"testing"
+
+	"github.com/resumegate/resumegate/gateway/document/seen"
 )
 
 // Each story is a list of steps: "read" with any paths, "outside", "ok", "no" or
 // "preview" with a patch, "pinned ok" or "pinned no" with the latest version,
-// "list" for another tool's answer, "restart", and "is" with a query and its value.
+// "list" for another tool's answer, "crowd" for others' reads that fill the memory,
+// "restart", and "is" with a query and its value.
 var stories = map[string][]string{
 	"edits elsewhere and appends go through": {"read", `outside replace /name "G"; add /skills/- {"id":"e","name":"E","level":1}; replace /skills/1/name "B"`,
 		`ok replace /headline "H"; add /skills/- {"name":"F"}; replace /skills/1/level 3; add /tags/3 "w"`, `is [name,skills.1.name,skills.#] ["G","B",6]`},
-	"a changed value is shown once":   {"read", `outside replace /name "G"`, `no replace /name "H"`, `ok replace /name "H"`},
-	"the same change is no conflict":  {"read", `outside replace /name "G"`, `ok replace /name "G"; replace /headline "H"`},
-	"add has a target":                {"read", `outside replace /name "G"; add /summary "S"`, `no add /name "H"`, `no add /summary "T"`, `ok add /summary "T"`},
-	"copy and move have targets":      {"read", `outside replace /name "G"; add /summary "S"`, `no copy /headline /name`, `no move /headline /summary`, `ok move /headline /summary`},
-	"copy and move have sources":      {"read", `outside move /skills/2 /skills/0`, `no copy /skills/2 /skills/-`, `no move /skills/1 /skills/0`},
-	"a removed item had changed":      {"read", `outside replace /skills/0/uses/0/text "y"`, `no remove /skills/@a`, `ok remove /skills/@a`},
-	"a replaced list had grown":       {"read", `outside add /tags/- "w"`, `ok add /tags/- "v"`, `no replace /tags []`, `ok replace /tags []`},
-	"own edits are seen":              {"read", `outside replace /name "G"`, `ok add /skills/- {"name":"F"}; replace /skills/4/level 1`, `ok replace /skills/4/level 2; remove /skills/@b`, `ok replace /skills []`},
-	"a reorder stops a blind repeat":  {"read", `outside move /skills/2 /skills/0`, `no remove /skills/2`, `no remove /skills/2`, `no remove /skills/1`, `ok remove /skills/0`, `is skills.#.id ["a","b","d"]`},
-	"a reorder does not stop an id":   {"read", `outside move /skills/2 /skills/0`, `ok remove /skills/@c`, `is skills.#.id ["a","b","d"]`},
-	"a read settles a reorder":        {"read", `outside move /skills/2 /skills/0`, `no remove /skills/2`, "read /skills", `ok remove /skills/2`},
-	"a removal stops a blind repeat":  {"read", `outside remove /skills/2`, `no remove /skills/2`, `no remove /skills/2`, `pinned no remove /skills/2`},
-	"past the end":                    {"read", `outside remove /skills/0`, `no remove /skills/3`, `ok remove /skills/2`, `is skills.#.id ["b","c"]`},
-	"an insert needs its neighbour":   {"read", `outside move /skills/2 /skills/0`, `no add /skills/2 {"name":"F"}`, `ok add /skills/0 {"name":"F"}`},
-	"an id and then an index":         {"read", `outside move /skills/0 /skills/2; move /skills/1 /skills/0`, `no remove /skills/@a; remove /skills/1`},
-	"outer items count too":           {"read", `outside copy /skills/0 /skills/0; replace /skills/0/id "z"`, `no remove /skills/0/uses/@u`},
-	"values identify id-less items":   {"read", `outside move /tags/2 /tags/0`, `no remove /tags/2`, `no remove /tags/2`, `ok remove /tags/0`, `is tags ["x","y"]`},
-	"an id-less item was edited":      {"read", `outside replace /tags/1 "Y"`, `ok replace /tags/2 "v"`, `no replace /tags/1 "w"`, `ok replace /tags/1 "w"`},
-	"own edits of an id-less item":    {"read", `outside replace /name "G"`, `ok replace /pages/0/main "1"; replace /pages/0/side "2"`, `ok replace /pages/0/main "3"`, `ok remove /pages/0`},
-	"part of an id-less item":         {"read", `outside replace /pages/0/side "S"`, "read /pages/0/main", `ok replace /pages/0/main "1"`, `no replace /pages/0/side "2"`},
-	"a partial read is partial":       {"read", `outside replace /name "G"; move /skills/2 /skills/0`, "read /headline /skills/@c", `no replace /name "H"`, `no remove /skills/2`},
-	"a partial read counts":           {"read /skills/1/name /tags", `ok replace /skills/1/level 2; remove /tags/2`, `no remove /skills/2`},
-	"a rebased write sees no more":    {"read", `outside replace /name "G"; move /skills/2 /skills/0`, `ok replace /headline "H"`, `no replace /name "H"`, `pinned no remove /skills/2`},
-	"a preview shows its targets":     {`preview replace /name "H"`, `outside replace /name "G"`, `no replace /name "H"`},
-	"a preview shows no more":         {`preview replace /name "H"`, `no remove /skills/2`},
-	"nothing remembered":              {"read", "restart", `ok replace /name "G"; add /skills/- {"name":"F"}; replace /skills/@a/level 2`, `no remove /skills/2`, `ok remove /skills/2`},
+	"a changed value is shown once":  {"read", `outside replace /name "G"`, `no replace /name "H"`, `ok replace /name "H"`},
+	"the same change is no conflict": {"read", `outside replace /name "G"`, `ok replace /name "G"; replace /headline "H"`},
+	"add has a target":               {"read", `outside replace /name "G"; add /summary "S"`, `no add /name "H"`, `no add /summary "T"`, `ok add /summary "T"`},
+	"copy and move have targets":     {"read", `outside replace /name "G"; add /summary "S"`, `no copy /headline /name`, `no move /headline /summary`, `ok move /headline /summary`},
+	"copy and move have sources":     {"read", `outside move /skills/2 /skills/0`, `no copy /skills/2 /skills/-`, `no move /skills/1 /skills/0`},
+	"a removed item had changed":     {"read", `outside replace /skills/0/uses/0/text "y"`, `no remove /skills/@a`, `ok remove /skills/@a`},
+	"a replaced list had grown":      {"read", `outside add /tags/- "w"`, `ok add /tags/- "v"`, `no replace /tags []`, `ok replace /tags []`},
+	"own edits are seen":             {"read", `outside replace /name "G"`, `ok add /skills/- {"name":"F"}; replace /skills/4/level 1`, `ok replace /skills/4/level 2; remove /skills/@b`, `ok replace /skills []`},
+	"a reorder stops a blind repeat": {"read", `outside move /skills/2 /skills/0`, `no remove /skills/2`, `no remove /skills/2`, `no remove /skills/1`, `ok remove /skills/0`, `is skills.#.id ["a","b","d"]`},
+	"a reorder does not stop an id":  {"read", `outside move /skills/2 /skills/0`, `ok remove /skills/@c`, `is skills.#.id ["a","b","d"]`},
+	"a read settles a reorder":       {"read", `outside move /skills/2 /skills/0`, `no remove /skills/2`, "read /skills", `ok remove /skills/2`},
+	"a removal stops a blind repeat": {"read", `outside remove /skills/2`, `no remove /skills/2`, `no remove /skills/2`, `pinned no remove /skills/2`},
+	"past the end":                   {"read", `outside remove /skills/0`, `no remove /skills/3`, `ok remove /skills/2`, `is skills.#.id ["b","c"]`},
+	"an insert needs its neighbour":  {"read", `outside move /skills/2 /skills/0`, `no add /skills/2 {"name":"F"}`, `ok add /skills/0 {"name":"F"}`},
+	"an id and then an index":        {"read", `outside move /skills/0 /skills/2; move /skills/1 /skills/0`, `no remove /skills/@a; remove /skills/1`},
+	"outer items count too":          {"read", `outside copy /skills/0 /skills/0; replace /skills/0/id "z"`, `no remove /skills/0/uses/@u`},
+	"values identify id-less items":  {"read", `outside move /tags/2 /tags/0`, `no remove /tags/2`, `no remove /tags/2`, `ok remove /tags/0`, `is tags ["x","y"]`},
+	"an id-less item was edited":     {"read", `outside replace /tags/1 "Y"`, `ok replace /tags/2 "v"`, `no replace /tags/1 "w"`, `ok replace /tags/1 "w"`},
+	"own edits of an id-less item":   {"read", `outside replace /name "G"`, `ok replace /pages/0/main "1"; replace /pages/0/side "2"`, `ok replace /pages/0/main "3"`, `ok remove /pages/0`},
+	"part of an id-less item":        {"read", `outside replace /pages/0/side "S"`, "read /pages/0/main", `ok replace /pages/0/main "1"`, `no replace /pages/0/side "2"`},
+	"a partial read is partial":      {"read", `outside replace /name "G"; move /skills/2 /skills/0`, "read /headline /skills/@c", `no replace /name "H"`, `no remove /skills/2`},
+	"a partial read counts":          {"read /skills/1/name /tags", `ok replace /skills/1/level 2; remove /tags/2`, `no remove /skills/2`},
+	"a rebased write sees no more":   {"read", `outside replace /name "G"; move /skills/2 /skills/0`, `ok replace /headline "H"`, `no replace /name "H"`, `pinned no remove /skills/2`},
+	"a preview shows its targets":    {`preview replace /name "H"`, `outside replace /name "G"`, `no replace /name "H"`},
+	"a preview shows no more":        {`preview replace /name "H"`, `no remove /skills/2`},
+	"nothing remembered":             {"read", "restart", `ok replace /name "G"; add /skills/- {"name":"F"}; replace /skills/@a/level 2`, `no remove /skills/2`, `ok remove /skills/2`},
+	"faded and unchanged":            {"read", "crowd", `ok remove /skills/2; replace /name "H"`, `is skills.#.id ["a","b","d"]`},
+	"faded and changed": {"read", "crowd", `outside replace /name "G"; replace /skills/0/level 2; move /skills/2 /skills/0`,
+		`ok add /skills/- {"name":"F"}; add /summary "S"`, `no replace /name "H"`, `ok replace /name "H"`, `no remove /skills/@a`, "crowd", `no replace /skills/@a/level 3`, `no remove /skills/2`},
+	"faded and read in part":          {"read", "crowd", `outside replace /skills/0/level 2`, "read /skills/0/name", `ok replace /skills/0/name "A"`, `no remove /skills/0`, `ok remove /skills/0`},
+	"faded and read again":            {"read", "crowd", `outside replace /name "G"`, "read", `ok replace /name "H"; remove /skills/1`},
 	"a test names the item":           {`ok test /skills/2/id "c"; remove /skills/2`, `ok test /tags/1 "y"; remove /tags/1`, `ok test /skills/1/name "Basic"; replace /skills/1/level 2`},
 	"a test must tell items apart":    {`no test /skills/2/level 1; remove /skills/2`},
 	"a test covers its own item":      {`no test /skills/2/id "c"; remove /skills/1`},
@@ -81,6 +89,8 @@ func (w *world) play(step string) {
 		w.outside(rest)
 	case "list":
 		w.options.Memory.Glimpsed("me")
+	case "crowd":
+		w.options.Memory.SawWhole(seen.Key{URL: "other"}, seen.Fetched{Snapshot: &seen.Snapshot{Body: "{}", Size: testMemory}})
 	case "restart":
 		w.restart()
 	case "is":
@@ -164,4 +174,16 @@ func TestAWaitingPatchIsJudgedByWhatItsCallerKnewThen(t *testing.T) {
 			t.Errorf("%s went through, though it came in before %s was answered", second, first)
 		}
 	}
+}
+
+func TestAReadThatIsTooLargeIsNotSeen(t *testing.T) {
+	w := plain(t)
+	w.options.MaxResult = 100
+	w.restart()
+	for _, paths := range [][]string{nil, {"/skills"}} {
+		if _, err := w.kind.Read(t.Context(), w.session("me"), "1", paths); err == nil || !strings.Contains(err.Error(), "Read smaller parts") {
+			t.Errorf("%v: %v", paths, err)
+		}
+	}
+	w.refused(`remove /skills/2`, "no record")
 }

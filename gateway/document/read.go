@@ -28,11 +28,25 @@ func (t *Type) Read(ctx context.Context, s Session, id string, paths []string) (
 		return nil, err
 	}
 	if len(paths) > 0 {
-		return h.parts(fetched, paths)
+		return h.parts(ctx, fetched, paths)
+	}
+	result := raw.AppendObject(raw.Borrow(ctx, len(fetched.Reply)+len(id)+256), append(h.heading(fetched.Snapshot), member("data", fetched.Body))...)
+	if err := t.reaches(ctx, result); err != nil {
+		return nil, err
 	}
 	t.options.Memory.SawWhole(h.key, fetched)
-	return raw.AppendObject(raw.Borrow(ctx, len(fetched.Reply)+len(id)+256), append(h.heading(fetched.Snapshot), member("data", fetched.Body))...), nil
+	return result, nil
 }
+
+// reaches says why the caller will not get a read's result, and so will not have seen it.
+func (t *Type) reaches(ctx context.Context, result []byte) error {
+	if !t.fits(len(result)) {
+		return fmt.Errorf("The result takes %d bytes, and the limit is %d. Read smaller parts, with paths.", len(result), t.options.MaxResult)
+	}
+	return ctx.Err()
+}
+
+func (t *Type) fits(size int) bool { return t.options.MaxResult == 0 || size <= t.options.MaxResult }
 
 func (t *Type) fetch(ctx context.Context, s Session, id string) (*handle, seen.Fetched, error) {
 	h, err := t.open(s, id)
@@ -52,7 +66,7 @@ func (h *handle) heading(s *seen.Snapshot) []raw.Member {
 	return members
 }
 
-func (h *handle) parts(fetched seen.Fetched, paths []string) (json.RawMessage, error) {
+func (h *handle) parts(ctx context.Context, fetched seen.Fetched, paths []string) (json.RawMessage, error) {
 	var (
 		parts  []raw.Member
 		places []patch.Place
@@ -80,8 +94,12 @@ func (h *handle) parts(fetched seen.Fetched, paths []string) (json.RawMessage, e
 	if len(faults) > 0 {
 		return nil, errors.New(strings.Join(faults, "\n"))
 	}
+	result := raw.AppendObject(nil, text("id", h.id), text("version", fetched.Version), member("parts", raw.Object(parts...)))
+	if err := h.reaches(ctx, result); err != nil {
+		return nil, err
+	}
 	h.options.Memory.SawParts(h.key, fetched, places, h.rules.IDKey)
-	return raw.AppendObject(nil, text("id", h.id), text("version", fetched.Version), member("parts", raw.Object(parts...))), nil
+	return result, nil
 }
 
 // Body returns the document alone. The caller has then seen it.

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	fastjson "github.com/segmentio/encoding/json"
 	"github.com/tidwall/gjson"
 )
 
@@ -24,7 +23,7 @@ func Valid(data []byte) bool {
 	if len(data) > shallow && bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > shallow {
 		return json.Valid(data)
 	}
-	return fastjson.Valid(data)
+	return gjson.ValidBytes(data)
 }
 
 // Compact returns valid JSON without the space between its tokens.

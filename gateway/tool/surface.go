@@ -98,6 +98,7 @@ func (s *Surface) newDocument(spec config.Document) (*document.Type, error) {
 	return document.New(document.Options{
 		Name: spec.Name, Config: spec, Schema: compiled, Operation: s.options.API.Operation,
 		Upstream: s.options.Upstream, Store: s.options.Store, Memory: s.options.Memory, OnConflict: s.options.OnConflict,
+		MaxResult: cmp.Or(s.options.Profile.Limits.Result, maxResult),
 	})
 }
 

@@ -51,6 +51,7 @@ type Memory struct {
 	mu      sync.Mutex
 	entries *simplelru.LRU[Key, entry]
 	free    int
+	traces  traces
 }
 
 // entry is a caller's record, or only a tick: under a key with only a URL that
@@ -63,9 +64,10 @@ type entry struct {
 	expires time.Time
 }
 
-// NewMemory returns a memory of at most maxBytes. It starts no goroutine.
+// NewMemory returns a memory of maxBytes of records, and up to a third as much of traces.
+// It starts no goroutine.
 func NewMemory(maxBytes int) *Memory {
-	m := &Memory{free: maxBytes}
+	m := &Memory{free: maxBytes, traces: traces{limit: maxBytes / traceCost}}
 	// It fails only for a count below one; bytes are the bound here.
 	m.entries, _ = simplelru.NewLRU(math.MaxInt, func(_ Key, e entry) { m.free += e.size })
 	return m
@@ -76,9 +78,18 @@ func (m *Memory) Tick() uint64 { return m.clock.Add(1) }
 
 // Get returns the caller's record, which is empty if nothing is remembered.
 func (m *Memory) Get(key Key) *Record {
+	record, _ := m.lookUp(key)
+	return record
+}
+
+// lookUp returns the caller's record, and the one that is held: a faded record is made anew each time.
+func (m *Memory) lookUp(key Key) (record, held *Record) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.get(key)
+	if held = m.get(key); held == empty {
+		return m.traces.record(key), held
+	}
+	return held, held
 }
 
 var empty = &Record{}
@@ -94,12 +105,12 @@ func (m *Memory) get(key Key) *Record {
 // the lock, and again if another update came between.
 func (m *Memory) update(key Key, change func(*Record)) {
 	for done := false; !done; {
-		old := m.Get(key)
+		old, held := m.lookUp(key)
 		record := *old
 		change(&record)
 		size := record.size()
 		m.mu.Lock()
-		if done = m.get(key) == old; done {
+		if done = m.get(key) == held; done {
 			m.put(key, entry{record: &record, size: size})
 		}
 		m.mu.Unlock()
@@ -113,10 +124,11 @@ func (m *Memory) put(key Key, e entry) {
 	m.entries.Add(key, e)
 	m.free -= e.size
 	for {
-		_, oldest, found := m.entries.GetOldest()
+		leaving, oldest, found := m.entries.GetOldest()
 		if !found || m.free >= 0 && time.Now().Before(oldest.expires) {
 			return
 		}
+		m.traces.add(leaving, oldest)
 		m.entries.RemoveOldest()
 	}
 }

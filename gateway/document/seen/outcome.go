@@ -35,6 +35,7 @@ func (r *Race) ShowItems(list patch.Place, from, to int) {
 func (r *Race) Unwritten() {
 	r.memory.update(r.key, func(record *Record) {
 		record.ownDoubts()
+		record.view = record.recalled(r.base.Body)
 		for _, shown := range r.shown {
 			place := patch.Locate(r.base.Body, shown.path, string(r.viewer))
 			for i := range place.Steps {

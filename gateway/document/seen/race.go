@@ -23,6 +23,9 @@ const (
 	Shifted
 	// Changed is a value that is not the one that the caller saw.
 	Changed
+	// Faded is a value that may have changed: the document has, and what the
+	// caller saw of it is no longer held.
+	Faded
 )
 
 // Conflict is an edit that the race rule refuses.
@@ -60,7 +63,7 @@ type Race struct {
 // patch came in, and expected the version that it names, if any.
 func (m *Memory) Race(key Key, arrived *Record, base Fetched, expected, idKey string) *Race {
 	now := m.Get(key)
-	r := &Race{viewer: viewer(idKey), memory: m, key: key, base: base, record: now, latest: now.view, pinned: expected == base.Version}
+	r := &Race{viewer: viewer(idKey), memory: m, key: key, base: base, record: now, latest: now.recalled(base.Body), pinned: expected == base.Version}
 	if now.epoch != arrived.epoch {
 		r.record = arrived
 	}
@@ -69,7 +72,7 @@ func (m *Memory) Race(key Key, arrived *Record, base Fetched, expected, idKey st
 		r.record = &Record{view: whole(base.Body)}
 		r.latest = r.record.view
 	}
-	r.judge = r.record.view
+	r.judge = r.record.recalled(base.Body)
 	return r
 }
 
@@ -104,6 +107,9 @@ func (r *Race) check(edit patch.Edit) *Conflict {
 	}
 	if old := edit.Place.Value(); old == "" || r.holds(v, old) || raw.Equal(old, edit.Value) {
 		return nil
+	}
+	if v.faded {
+		return &Conflict{Cause: Faded, Place: edit.Place}
 	}
 	return &Conflict{Cause: Changed, Place: edit.Place}
 }

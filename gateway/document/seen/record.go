@@ -21,6 +21,8 @@ type Record struct {
 	view view
 	// origin is the snapshot whose text the view's value keeps alive, if any.
 	origin *Snapshot
+	// digest is that of the trace which a faded view comes from.
+	digest uint64
 	// told is the last version that the caller was given.
 	told string
 	// doubts holds the indices that have two readings, by their array's stable path.
@@ -90,7 +92,7 @@ func (m *Memory) SawWhole(key Key, fetched Fetched) {
 // SawParts remembers that the caller read these places of a snapshot.
 func (m *Memory) SawParts(key Key, fetched Fetched, places []patch.Place, idKey string) {
 	m.update(key, func(r *Record) {
-		if !r.view.is(fetched.Body) || len(r.doubts) > 0 {
+		if r.view = r.recalled(fetched.Body); !r.view.is(fetched.Body) || len(r.doubts) > 0 {
 			r.epoch = m.Tick()
 		}
 		r.doubts = maps.Clone(r.doubts)

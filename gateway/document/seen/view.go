@@ -18,6 +18,8 @@ type view struct {
 	// known means that value was seen here, or, if it is "", that nothing was here.
 	known bool
 	value string
+	// faded means that the caller may have seen a value here that is no longer held.
+	faded bool
 	// parts holds what was seen since, by member name or item identity.
 	parts map[string]view
 	// order holds the identity that was last seen at each index of an array, or
@@ -31,6 +33,9 @@ func whole(value string) view { return view{known: true, value: value} }
 func (v view) is(value string) bool {
 	return v.known && v.parts == nil && v.order == nil && v.value == value
 }
+
+// onlyFaded reports whether the view has faded, with nothing learned since.
+func (v view) onlyFaded() bool { return v.faded && v.parts == nil && v.order == nil }
 
 // size counts the bytes that the view holds beside its value.
 func (v view) size() int {
@@ -78,8 +83,11 @@ func (w viewer) children(v view) map[string]view {
 // child returns the view of one member or item. Of an item that came later
 // nothing is known, whereas a member that came later is known to have been absent.
 func (w viewer) child(v view, name string, inList bool) view {
-	if part, found := v.parts[name]; found || !v.known {
+	if part, found := v.parts[name]; found {
 		return part
+	}
+	if !v.known {
+		return view{faded: v.faded}
 	}
 	if !inList {
 		return whole(raw.Get(v.value, name))
@@ -103,12 +111,12 @@ func (w viewer) at(v view, steps []patch.Step) view {
 // holds reports whether all that the view knows is true of value.
 func (w viewer) holds(v view, value string) bool {
 	if v.parts == nil && v.order == nil {
-		return !v.known || raw.Equal(v.value, value)
+		return !v.faded && (!v.known || raw.Equal(v.value, value))
 	}
 	children := w.children(v)
 	holds := func(name, value string) bool {
 		child, found := children[name]
-		return w.holds(child, value) && (found || !v.known)
+		return w.holds(child, value) && (found || !v.known && !v.faded)
 	}
 	if raw.IsList(value) {
 		order, items := w.positions(v), raw.Items(value, string(w))

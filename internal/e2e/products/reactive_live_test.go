@@ -111,6 +111,9 @@ func TestLiveReactiveResumeTools(t *testing.T) {
 		rig.Equal(t, tool+" keeps all", l.stored(l.keep(result)).Get("data").Raw, l.stored(id).Get("data").Raw)
 		rig.Contains(t, result.Get("url").Str, "/builder/"+result.Get("id").Str)
 	}
+	dropped := l.Call("import_resume", `{"data":`+strings.Replace(l.stored(id).Get("data").Raw, `"styleRules":[]`, `"styleRules":[{"nonsense":true}]`, 1)+`}`)
+	l.keep(dropped)
+	rig.Equal(t, "what an import lost", dropped.Get("notStoredAsSent").Raw, `["/metadata/styleRules/0/nonsense"]`)
 	l.Call("apply_resume_patch", operation(id, "replace", "/basics/name", `"Mistake"`))
 	l.Call("restore_resume_version", `{"id":%q,"versionId":%q}`, id, l.Call("list_resume_versions", byID).Get("versions.1.id").Str)
 	rig.Lacks(t, l.stored(id).Raw, "Mistake")
