@@ -44,7 +44,7 @@ func (h *Handler) loadProfile() (profile *config.Profile, err error) {
 	if h.APIKeys.Verify != "" {
 		keys.At, keys.Check = at, "GET "+strings.TrimPrefix(h.APIKeys.Verify, "GET ")
 	}
-	if !h.APIKeys.Off && keys.Check == "" && keys.Identify == "" {
+	if !h.APIKeys.Off && !keys.Verifiable() {
 		return nil, errors.New("API keys cannot be taken with no way to verify them: add `verify <path>` to api_keys")
 	}
 	return profile, nil

@@ -52,6 +52,9 @@ type Keys struct {
 	Page string `yaml:"page"`
 }
 
+// Verifiable reports whether there is a call that shows a key to be live.
+func (k Keys) Verifiable() bool { return k.Check != "" || k.Identify != "" }
+
 // Session says how the product's own login is used for signing in.
 type Session struct {
 	Placed `yaml:"-"`

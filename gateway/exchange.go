@@ -109,7 +109,9 @@ func (x *exchange) settle() {
 func (x *exchange) verify() {
 	fault, _ := errors.AsType[*upstream.Error](x.failure)
 	if missing, ok := errors.AsType[*tool.MissingScope](x.failure); ok {
-		x.refusal = x.gateway.missingScope(x.caller, missing.Scope)
+		if x.check(x.service.auth.Confirm(x.ctx, x.caller)) {
+			x.refusal = x.gateway.missingScope(x.caller, missing.Scope)
+		}
 		return
 	}
 	if credential, ok := errors.AsType[credentialError](x.failure); ok {

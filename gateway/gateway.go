@@ -76,11 +76,9 @@ func New(options Options) (*Gateway, error) {
 	return g, nil
 }
 
-func (g *Gateway) verifiesKeys() bool {
-	return g.options.Profile.Keys.Check != "" || g.options.Profile.Keys.Identify != ""
+func (g *Gateway) takesKeys() bool {
+	return g.options.Profile.Keys.Verifiable() && !g.options.RefuseKeys
 }
-
-func (g *Gateway) takesKeys() bool { return g.verifiesKeys() && !g.options.RefuseKeys }
 
 func (g *Gateway) setUpCredentials() (err error) {
 	o := g.options

@@ -94,6 +94,9 @@ func (g *Gateway) serveOther(w http.ResponseWriter, r *http.Request, section str
 	case section == link.Section, (section == "oauth" || section == "account") && g.options.OAuth != nil:
 		s, err := g.ready(r.Context())
 		switch {
+		case err != nil && r.Method == http.MethodPost && !strings.Contains(r.Header.Get("Accept"), "text/html"):
+			w.Header().Set("Retry-After", "5")
+			writeJSON(w, http.StatusServiceUnavailable, []byte(`{"error":"temporarily_unavailable"}`))
 		case err != nil:
 			w.Header().Set("Retry-After", "5")
 			page.Error(w, http.StatusServiceUnavailable, g.name+" cannot be reached", "Try again in a moment.")

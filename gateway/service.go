@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/resumegate/resumegate/config"
 	"github.com/resumegate/resumegate/gateway/auth"
 	"github.com/resumegate/resumegate/gateway/event"
 	"github.com/resumegate/resumegate/gateway/link"
@@ -45,7 +46,7 @@ func (g *Gateway) newService(api *tool.API) (*service, error) {
 		})
 		s.protocol = newProtocol(s)
 	}
-	keys, err := g.newKeys(api, client, resolve)
+	keys, err := g.newKeys(g.options.Profile.Keys, api, client, resolve)
 	if err != nil {
 		return nil, err
 	}
@@ -70,11 +71,16 @@ func (g *Gateway) newService(api *tool.API) (*service, error) {
 	return s, err
 }
 
-func (g *Gateway) newKeys(api *tool.API, client *upstream.Client, resolve func(string) (*openapi.Operation, error)) (*auth.Keys, error) {
-	if !g.verifiesKeys() {
+// Verifier verifies keys as the gateway would with these settings. Surface must have succeeded.
+func (g *Gateway) Verifier(spec config.Keys) (*auth.Keys, error) {
+	api := g.service.Load().surface.API()
+	return g.newKeys(spec, api, g.upstream, api.Operation)
+}
+
+func (g *Gateway) newKeys(spec config.Keys, api *tool.API, client *upstream.Client, resolve func(string) (*openapi.Operation, error)) (*auth.Keys, error) {
+	if !spec.Verifiable() {
 		return nil, nil
 	}
-	spec := g.options.Profile.Keys
 	options := auth.KeyOptions{
 		Upstream: client, Subject: spec.Subject, Name: spec.Name, Header: spec.Header, Prefix: spec.Prefix,
 		Store: g.store, Logger: g.options.Logger,

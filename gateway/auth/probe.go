@@ -3,7 +3,6 @@ package auth
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -44,7 +43,7 @@ func (k *Keys) ask(ctx context.Context, p *probe, key string) ([]byte, error) {
 	if err != nil {
 		return nil, k.refusal(ctx, p, err)
 	}
-	if isPage(reply) {
+	if reply.IsPage() {
 		return nil, k.mistake(ctx, fmt.Errorf("%w: %s answered with an HTML page", errUnclear, p.name))
 	}
 	if text := string(bytes.TrimSpace(reply.Body)); text == "null" || text == "false" {
@@ -58,7 +57,8 @@ func (k *Keys) refusal(ctx context.Context, p *probe, err error) error {
 	if !ok {
 		return fmt.Errorf("%s was not sent: %w", p.name, err)
 	}
-	refused := failure.Status == http.StatusUnauthorized || failure.Status == http.StatusForbidden
+	// A 403 page is how a firewall refuses everyone, which must end nobody's grant.
+	refused := failure.Status == http.StatusUnauthorized || failure.Status == http.StatusForbidden && !failure.Page
 	switch status := failure.Status; {
 	case status == 0:
 		return fmt.Errorf("%s gave no answer: %w", p.name, failure.Cause)
@@ -80,16 +80,6 @@ func (k *Keys) refusal(ctx context.Context, p *probe, err error) error {
 func (k *Keys) mistake(ctx context.Context, err error) error {
 	k.options.Logger.ErrorContext(ctx, "API keys cannot be verified; check the upstream URL, and that the verifying request answers 2xx to a live key and 401 to any other", "error", err)
 	return err
-}
-
-// isPage tells a single-page app's catch-all or a login page from an API's
-// reply. Some APIs label their JSON as HTML, and some servers label nothing.
-func isPage(reply *upstream.Reply) bool {
-	if reply.Status == http.StatusNoContent {
-		return false
-	}
-	labels := strings.ToLower(reply.Header.Get("Content-Type")) + http.DetectContentType(reply.Body)
-	return strings.Contains(labels, "html") && !json.Valid(reply.Body)
 }
 
 // identify asks whose a key is, which also shows that it is live.

@@ -25,6 +25,7 @@ func TestWhatEachAnswerMeans(t *testing.T) {
 		{"401", answer(401, json, `{"message":"`+aliceKey+`"}`), 401, 401, false},
 		{"403", answer(403, json, `{"message":"`+aliceKey+`"}`), 401, 401, false},
 		{"429", answer(429, json, `{}`), 429, 429, false},
+		{"a firewall's page", answer(403, "text/html", page), 503, 503, true},
 		{"a page", answer(200, "text/html; charset=utf-8", page), 503, 503, true},
 		{"a page without a label", answer(200, "", "\n"+page), 503, 503, true},
 		{"a redirect", answer(302, "", ""), 503, 503, true},

@@ -10,7 +10,6 @@ import (
 	"errors"
 	"iter"
 	"net/http"
-	"net/url"
 
 	"github.com/resumegate/resumegate/gateway"
 	"github.com/resumegate/resumegate/gateway/auth"
@@ -38,7 +37,6 @@ type trial struct {
 
 	reached bool
 	surface *tool.Surface
-	api     tool.API
 	keys    *auth.Keys
 	// user owns Key.
 	user string
@@ -91,9 +89,6 @@ func (t *trial) operations() Line {
 		return skip("The OpenAPI document is on the upstream.")
 	}
 	surface, err := t.Gateway.Surface(t.ctx)
-	if err == nil && source.Ref != "" {
-		t.api.Document, err = t.openAPI()
-	}
 	if err != nil {
 		return fail("%v.", err).
 			fix("The upstream line must end with the API's base path, and openapi must name a file, or a document that is served without a key.")
@@ -107,26 +102,4 @@ func (t *trial) operations() Line {
 		return pass("%s. With no OpenAPI document, only a call can show that a path exists.", count(len(surface.Tools), "tool"))
 	}
 	return pass("The API backs the profile's %s.", count(len(surface.Tools), "tool"))
-}
-
-// openAPI reads the document that the gateway has just read.
-func (t *trial) openAPI() (*openapi.Document, error) {
-	source := t.Options.Profile.OpenAPI
-	if !source.Remote() {
-		return openapi.Load(source.Data)
-	}
-	u, err := url.Parse(source.Ref)
-	if err != nil {
-		return nil, err
-	}
-	client, base := t.upstream, t.Options.Upstream
-	if source.IsURL() && (u.Scheme != base.Scheme || u.Host != base.Host) {
-		client = upstream.New(upstream.Options{Base: u})
-	}
-	request := openapi.Request{Method: http.MethodGet, Path: u.EscapedPath(), Query: u.RawQuery, FromOrigin: source.IsURL() || source.Ref[0] == '/'}
-	reply, err := client.Do(t.ctx, request, nil)
-	if err != nil {
-		return nil, err
-	}
-	return openapi.Load(reply.Body)
 }

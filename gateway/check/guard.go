@@ -42,7 +42,7 @@ func (s *stored) guard() Line {
 // version. Documents seldom mention If-Match, so that is taken on trust.
 func (s *stored) takesVersion() bool {
 	write := s.spec.Write
-	operation, err := s.api.Operation(write.Operation)
+	operation, err := s.surface.API().Operation(write.Operation)
 	if err != nil || write.Version == config.IfMatch {
 		return true
 	}

@@ -8,38 +8,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/resumegate/resumegate/config"
 	"github.com/resumegate/resumegate/gateway/auth"
 )
 
 const fixVerifier = "Name a GET that answers 2xx to a live key and 401 to any other, as keys.check in the profile or `api_keys { verify <path> }`."
 
-// verifier verifies keys as the gateway would with these settings.
-func (t *trial) verifier(spec config.Keys) (*auth.Keys, error) {
-	options := auth.KeyOptions{
-		Upstream: t.upstream, Subject: spec.Subject, Header: spec.Header, Prefix: spec.Prefix,
-		Store: t.Options.Store, Logger: t.Options.Logger,
-	}
-	if t.api.Document != nil {
-		options.Header = cmp.Or(spec.Header, t.api.Document.KeyHeader())
-	}
-	var checkErr, identifyErr error
-	if spec.Check != "" {
-		options.Check, checkErr = t.api.Operation(spec.Check)
-	}
-	if spec.Identify != "" {
-		options.Identify, identifyErr = t.api.Operation(spec.Identify)
-	}
-	if err := errors.Join(checkErr, identifyErr); err != nil {
-		return nil, err
-	}
-	return auth.NewKeys(options)
-}
-
 // whyNoKeys says why no key can be tried, or is "".
 func (t *trial) whyNoKeys() string {
-	switch spec := t.Options.Profile.Keys; {
-	case spec.Check == "" && spec.Identify == "":
+	switch {
+	case !t.Options.Profile.Keys.Verifiable():
 		return "This gateway takes none of the product's keys."
 	case !t.reached || t.surface == nil:
 		return "It needs the upstream and its operations."
@@ -63,7 +40,7 @@ func (t *trial) badKey() Line {
 	if spec.Check != "" {
 		spec.Identify = ""
 	}
-	keys, err := t.verifier(spec)
+	keys, err := t.Gateway.Verifier(spec)
 	if err == nil {
 		_, err = t.owner(keys, t.madeUpKey())
 	}
@@ -84,7 +61,7 @@ func (t *trial) goodKey() Line {
 		return skip("It needs --key.")
 	}
 	spec := t.Options.Profile.Keys
-	keys, err := t.verifier(spec)
+	keys, err := t.Gateway.Verifier(spec)
 	if err == nil {
 		t.user, err = t.owner(keys, t.Key)
 	}

@@ -46,7 +46,7 @@ func (t *trial) hiddenArguments(offered *tool.Tool) int {
 	names := spec.Args.Names()
 	if spec.Args == nil {
 		for _, call := range spec.Calls() {
-			if operation, err := t.api.Operation(call.Operation); err == nil {
+			if operation, err := t.surface.API().Operation(call.Operation); err == nil {
 				for name := range gjson.GetBytes(operation.Input(), "properties").ForEach {
 					names = append(names, name.Str)
 				}

@@ -73,6 +73,9 @@ func Build(options Options) *Surface {
 // Tool returns the tool with that name, or nil.
 func (s *Surface) Tool(name string) *Tool { return s.byName[name] }
 
+// API returns the description that the surface was built from.
+func (s *Surface) API() *API { return s.options.API }
+
 // ReadScope returns the scope for reading what a tool writes: "resumes:read"
 // for "resumes:delete". Where the profile has no such scope it is the tool's own.
 func (s *Surface) ReadScope(tool *Tool) string {

@@ -35,6 +35,8 @@ type Error struct {
 	Message string
 	// Wait is how long a 429 asks to wait.
 	Wait time.Duration
+	// Page means that the body was HTML, as from a firewall in front of the API.
+	Page bool
 	// Cause is the transport's error, for the operator's log.
 	Cause error
 
@@ -83,7 +85,7 @@ func (c *Client) fault(ctx context.Context, cause error) *Error {
 // refusal names an answer other than 2xx, by the profile's first matching rule
 // or else by its status.
 func (c *Client) refusal(ctx context.Context, response *http.Response, body []byte) *Error {
-	refusal := &Error{Status: response.StatusCode, Wait: retryAfter(response.Header)}
+	refusal := &Error{Status: response.StatusCode, Wait: retryAfter(response.Header), Page: (&Reply{Header: response.Header, Body: body}).IsPage()}
 	c.applyRules(ctx, refusal, response.Header, body)
 	if refusal.Message == "" {
 		refusal.Message = describe(refusal.Status, body, c.options.Base.Host)
