@@ -3,6 +3,7 @@ package caddymodule
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -48,11 +49,24 @@ type gatewayMetrics struct {
 	*metrics
 	url      string
 	conflict prometheus.Counter
+	// series saves checking and hashing the labels on each call.
+	series sync.Map
+}
+
+// series are those of one tool and outcome.
+type series struct {
+	calls    prometheus.Counter
+	duration prometheus.Observer
 }
 
 func (g *gatewayMetrics) Call(tool, outcome string, took time.Duration) {
-	g.calls.WithLabelValues(g.url, tool, outcome).Inc()
-	g.durations.WithLabelValues(g.url, tool).Observe(took.Seconds())
+	found, known := g.series.Load([2]string{tool, outcome})
+	if !known {
+		found = series{g.calls.WithLabelValues(g.url, tool, outcome), g.durations.WithLabelValues(g.url, tool)}
+		g.series.Store([2]string{tool, outcome}, found)
+	}
+	found.(series).calls.Inc()
+	found.(series).duration.Observe(took.Seconds())
 }
 
 func (g *gatewayMetrics) Refusal(reason string) { g.refusals.WithLabelValues(g.url, reason).Inc() }

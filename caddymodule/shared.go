@@ -15,7 +15,7 @@ import (
 
 const (
 	// memoryBytes bounds what all gateways of a process remember of callers' reads.
-	memoryBytes = 8 << 20
+	memoryBytes = 7 << 20
 	secretPath  = "mcp_gateway/secret"
 	minSecret   = 32
 )

@@ -14,6 +14,9 @@ import (
 	"github.com/resumegate/resumegate/gateway/upstream"
 )
 
+// nobody is the caller of a request that was not authenticated.
+var nobody auth.Caller
+
 // maxLogged bounds a logged value that a caller chose.
 const maxLogged = 128
 
@@ -68,7 +71,7 @@ func (x *exchange) audit() {
 	if !options.Logger.Enabled(x.ctx, level) {
 		return
 	}
-	caller := cmp.Or(x.caller, &auth.Caller{})
+	caller := cmp.Or(x.caller, &nobody)
 	client := caller.Client
 	if client == "" && x.meta.Client != nil {
 		client = x.meta.Client.Name
@@ -76,7 +79,7 @@ func (x *exchange) audit() {
 	attributes := make([]slog.Attr, 0, 12)
 	for _, field := range [...][2]string{
 		{"request_id", x.id}, {"user", caller.User}, {"credential", caller.Credential},
-		{"client", clip(cmp.Or(client, x.request.UserAgent()))}, {"address", auth.Address(x.request)},
+		{"client", clip(cmp.Or(client, x.request.UserAgent()))}, {"address", x.address},
 		{"method", clip(cmp.Or(x.envelope.Method, x.request.Method))}, {"tool", x.name},
 		{"document_id", loggedID(x.call.DocumentID)}, {"outcome", outcome}, {"reason", detail},
 	} {
@@ -84,10 +87,10 @@ func (x *exchange) audit() {
 			attributes = append(attributes, slog.String(field[0], field[1]))
 		}
 	}
-	// The logger's own way would look up the caller, and under the request's
-	// context Caddy would build a new logger: together a tenth of a small call.
+	// The logger's own way would look up the caller and copy the attributes twice,
+	// and under the request's context Caddy would build a new logger.
 	record := slog.NewRecord(x.start.Add(took), level, "call", 0)
-	record.AddAttrs(append(attributes, slog.Int("status", status), slog.Duration("duration", took))...)
+	record.AddAttrs(slog.GroupAttrs("", append(attributes, slog.Int("status", status), slog.Duration("duration", took))...))
 	_ = options.Logger.Handler().Handle(context.Background(), record) // There is nowhere to report a log that fails.
 }
 

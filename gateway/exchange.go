@@ -3,7 +3,9 @@ package gateway
 import (
 	"context"
 	"errors"
+	"math/rand/v2"
 	"net/http"
+	"strconv"
 	"time"
 
 	"github.com/resumegate/resumegate/gateway/auth"
@@ -20,6 +22,7 @@ type exchange struct {
 	request *http.Request
 	ctx     context.Context
 	id      string
+	address string
 	start   time.Time
 
 	// These are set once the caller is known.
@@ -48,7 +51,7 @@ type exchange struct {
 }
 
 func (g *Gateway) newExchange(w http.ResponseWriter, r *http.Request) *exchange {
-	x := &exchange{gateway: g, request: r, ctx: r.Context(), id: secret.ID("req_"), start: time.Now()}
+	x := &exchange{gateway: g, request: r, ctx: r.Context(), id: "req_" + strconv.FormatUint(rand.Uint64(), 36), address: auth.Address(r), start: time.Now()}
 	x.call.Caller = (*toolCaller)(x)
 	w.Header()["X-Request-Id"] = []string{x.id}
 	return x
@@ -73,7 +76,7 @@ func (x *exchange) check(err error) bool {
 func (x *exchange) authenticate() bool {
 	var err error
 	if x.service, err = x.gateway.ready(x.ctx); err == nil {
-		x.caller, err = x.service.auth.Authenticate(x.ctx, x.request.Header, auth.Address(x.request))
+		x.caller, err = x.service.auth.Authenticate(x.ctx, x.request.Header, x.address)
 	}
 	return x.check(err)
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"hash/maphash"
 	"slices"
 	"sync"
 	"time"
@@ -20,7 +21,9 @@ const (
 type limiter struct {
 	mu    sync.Mutex
 	start time.Time
-	keys  *simplelru.LRU[string, *[]burst]
+	// keys are hashed under a seed that nobody outside the process knows.
+	keys *simplelru.LRU[uint64, *[]burst]
+	seed maphash.Seed
 }
 
 // burst times are measured from the limiter's start, on the monotonic clock.
@@ -30,11 +33,12 @@ type burst struct {
 }
 
 func newLimiter() *limiter {
-	keys, _ := simplelru.NewLRU[string, *[]burst](maxLimitKeys, nil) // Only a size below 1 fails.
-	return &limiter{start: time.Now(), keys: keys}
+	keys, _ := simplelru.NewLRU[uint64, *[]burst](maxLimitKeys, nil) // Only a size below 1 fails.
+	return &limiter{start: time.Now(), keys: keys, seed: maphash.MakeSeed()}
 }
 
-func (l *limiter) take(key string, calls int, window time.Duration) time.Duration {
+func (l *limiter) take(name string, calls int, window time.Duration) time.Duration {
+	key := maphash.String(l.seed, name)
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	bursts, ok := l.keys.Get(key)

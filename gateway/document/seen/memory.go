@@ -119,13 +119,14 @@ func (m *Memory) update(key Key, change func(*Record)) {
 
 func (m *Memory) put(key Key, e entry) {
 	e.size += 2*entryCost + len(key.URL) + len(key.Credential)
-	e.expires = time.Now().Add(life)
-	m.entries.Remove(key)
+	now := time.Now()
+	e.expires = now.Add(life)
+	replaced, _ := m.entries.Peek(key)
 	m.entries.Add(key, e)
-	m.free -= e.size
+	m.free += replaced.size - e.size
 	for {
 		leaving, oldest, found := m.entries.GetOldest()
-		if !found || m.free >= 0 && time.Now().Before(oldest.expires) {
+		if !found || m.free >= 0 && now.Before(oldest.expires) {
 			return
 		}
 		m.traces.add(leaving, oldest)
