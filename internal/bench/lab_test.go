@@ -149,6 +149,9 @@ func (l *lab) prepare(s scenario, clients int) (*trial, error) {
 	for range clients {
 		c := connect()
 		l.t.Cleanup(c.transport.CloseIdleConnections)
+		if s.restless {
+			l.mock.makeRestless(c.id)
+		}
 		if s.first != nil {
 			if err := c.ask(l.t.Context(), s.first(c)); err != nil {
 				return nil, err

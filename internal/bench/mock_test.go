@@ -40,6 +40,8 @@ type stored struct {
 	sync.Mutex
 	data    string
 	version int
+	// restless resumes have a new version at each read, as if someone kept editing them.
+	restless bool
 }
 
 func (s *stored) updatedAt() string { return fmt.Sprintf("2026-01-01T00:00:00.%09dZ", s.version) }
@@ -111,6 +113,14 @@ func (m *mock) addUser(data string) string {
 	return user
 }
 
+func (m *mock) makeRestless(user string) {
+	found, _ := m.resumes.Load(user)
+	resume := found.(*stored)
+	resume.Lock()
+	defer resume.Unlock()
+	resume.restless = true
+}
+
 // send writes a reply at once, as a server does that has it whole.
 func send(w http.ResponseWriter, parts ...string) {
 	buffer := buffers.Get().(*[]byte)
@@ -127,10 +137,13 @@ func send(w http.ResponseWriter, parts ...string) {
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 func sendResume(w http.ResponseWriter, _ *http.Request, user string, resume *stored) {
+	if resume.restless {
+		resume.version++
+	}
 	send(w, `{"id":"`, user, `","name":"Example","isLocked":false,"data":`, resume.data, `,"updatedAt":"`, resume.updatedAt(), `","`+lastMember+`":true}`)
 }
 
-// patchResume knows only replace, which it can do without decoding the resume.
+// patchResume replaces, appends and removes a first item, all without decoding the resume.
 func patchResume(w http.ResponseWriter, r *http.Request, user string, resume *stored) {
 	body, _ := io.ReadAll(r.Body) // Part of a body has no guard, and is refused.
 	if gjson.GetBytes(body, "expectedUpdatedAt").Str != resume.updatedAt() {
@@ -139,12 +152,20 @@ func patchResume(w http.ResponseWriter, r *http.Request, user string, resume *st
 	}
 	data := resume.data
 	for _, operation := range gjson.GetBytes(body, "operations").Array() {
-		old := gjson.Get(data, strings.ReplaceAll(strings.TrimPrefix(operation.Get("path").Str, "/"), "/", "."))
-		if operation.Get("op").Str != "replace" || !old.Exists() {
+		op, value := operation.Get("op").Str, operation.Get("value").Raw
+		path := strings.ReplaceAll(strings.TrimPrefix(operation.Get("path").Str, "/"), "/", ".")
+		old, list := gjson.Get(data, path), gjson.Get(data, path[:max(0, strings.LastIndex(path, "."))])
+		switch end := list.Index + len(list.Raw) - 1; {
+		case op == "replace" && old.Exists():
+			data = data[:old.Index] + value + data[old.Index+len(old.Raw):]
+		case op == "add" && !old.Exists() && list.IsArray():
+			data = data[:end] + "," + value + data[end:]
+		case op == "remove" && old.Index == list.Index+1:
+			data = data[:old.Index] + data[old.Index+len(old.Raw)+1:]
+		default:
 			http.Error(w, "The mock cannot apply "+operation.Raw, http.StatusBadRequest)
 			return
 		}
-		data = data[:old.Index] + operation.Get("value").Raw + data[old.Index+len(old.Raw):]
 	}
 	resume.data = data
 	resume.version++

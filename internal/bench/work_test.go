@@ -24,6 +24,8 @@ type work struct {
 	// floor is the REST call whose reply it moves. Without one, the plain proxy
 	// moves as many bytes as the gateway's own reply has.
 	floor func(*client) step
+	// restless means that the resume is never the same twice.
+	restless bool
 	// allowance is how often one client may do it before it meets a rate limit, or 0.
 	allowance int
 }
@@ -70,6 +72,12 @@ var (
 	large = largeCall("fetch_resume")
 	read  = work{name: "read", floor: getResume, step: repeat(readWhole)}
 	patch = work{name: "patch", floor: patchDirectly, first: readWhole, step: patching("patch_resume", true)}
+
+	readChanged = work{name: "read-changed", floor: getResume, step: repeat(readWhole), restless: true}
+	patchItems  = work{name: "patch-items", floor: patchDirectly, first: readWhole, step: repeat(func(c *client) request {
+		const swap = `[{"op":"add","path":"/sections/skills/items/-","value":{"name":"Typesetting"}},{"op":"remove","path":"/sections/skills/items/0"}]`
+		return toolCall("patch_resume", byID(c, `,"operations":`+swap), c.id, `\"ids\":`, `\"filled\":`)
+	})}
 
 	listTools = work{name: "tools-list", step: fixed(request{method: "tools/list", want: []string{"patch_resume", "delete_resume", "get_statistics"}})}
 	jq        = work{name: "call-jq", floor: get("/api/resumes", "resume-19"), step: fixed(toolCall("list_resumes", "{}", "resume-19", `\"total\":20`))}
