@@ -23,5 +23,8 @@ linters:
         - {name: error-strings, disabled: true}
   exclusions:
     presets: [std-error-handling]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
 formatters:
   enable: [gofmt]

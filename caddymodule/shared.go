@@ -49,17 +49,18 @@ func (h *Handler) takeShared() error {
 	if (choice.Bolt == "") == (choice.Redis == "") {
 		return errors.New("store takes one of bolt and redis")
 	}
-	location, open := choice.Redis, store.OpenRedis
 	if choice.Bolt != "" {
 		var err error
-		if location, err = filepath.Abs(choice.Bolt); err != nil {
+		if choice.Bolt, err = filepath.Abs(choice.Bolt); err != nil {
 			return err
 		}
-		open = func(path string) (store.Store, error) { return store.OpenBolt(path), nil }
 	}
-	opened, err := share(h, "store "+location, func() (pooledStore, error) {
-		s, err := open(location)
-		return pooledStore{s}, err
+	opened, err := share(h, "store "+choice.Bolt+choice.Redis, func() (pooledStore, error) {
+		if choice.Bolt != "" {
+			return pooledStore{store.OpenBolt(choice.Bolt)}, nil
+		}
+		redis, err := store.OpenRedis(choice.Redis)
+		return pooledStore{redis}, err
 	})
 	if err != nil {
 		return fmt.Errorf("store: %w", err)

@@ -9,7 +9,6 @@ import (
 	"runtime/debug"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/resumegate/resumegate/gateway/event"
 	"github.com/resumegate/resumegate/gateway/raw"
@@ -23,39 +22,6 @@ type answer struct {
 	text []byte
 	// structured text is a JSON object, which is sent as structuredContent too.
 	structured, failed bool
-}
-
-// toolResult is mcp.CallToolResult without its nested marshallers, each of
-// which would scan a large text again.
-type toolResult struct {
-	mcp.ResultBase
-	ResultType string          `json:"resultType,omitempty"`
-	Content    [1]textContent  `json:"content"`
-	Structured json.RawMessage `json:"structuredContent,omitempty"`
-	IsError    bool            `json:"isError,omitempty"`
-}
-
-type textContent struct {
-	Type string `json:"type"`
-	Text string `json:"text"`
-}
-
-// toolResult is callTool for the SDK.
-func (x *exchange) toolResult(name string, arguments json.RawMessage) (*toolResult, error) {
-	a, err := x.callTool(name, arguments)
-	result := &toolResult{ResultType: x.resultType(), Content: [1]textContent{{"text", string(a.text)}}, IsError: a.failed}
-	if a.structured {
-		result.Structured = a.text
-	}
-	return result, err
-}
-
-// resultType is what revisions from 2026-07-28 want on a result.
-func (x *exchange) resultType() string {
-	if x.header.Get(versionHeader) >= modernVersion {
-		return "complete"
-	}
-	return ""
 }
 
 // callTool runs a tool. A failure inside it is a result, for the model to read.

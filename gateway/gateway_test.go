@@ -46,11 +46,11 @@ func (fakeUpstream) RoundTrip(r *http.Request) (*http.Response, error) {
 	case "/missing":
 		reply.WriteHeader(http.StatusNotFound)
 	case "/large":
-		reply.WriteString(strings.Repeat("x", 4000))
+		_, _ = reply.WriteString(strings.Repeat("x", 4000))
 	case "/echo":
-		io.Copy(reply, r.Body)
+		_, _ = io.Copy(reply, r.Body)
 	default:
-		reply.WriteString(`{"ok":1}`)
+		_, _ = reply.WriteString(`{"ok":1}`)
 	}
 	return reply.Result(), nil
 }

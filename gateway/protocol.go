@@ -85,6 +85,7 @@ func (p *protocol) dispatch(next mcp.MethodHandler) mcp.MethodHandler {
 		default:
 			if result, err = next(ctx, method, request); err == nil {
 				p.keepAllowed(x, result)
+				result = x.flatten(result)
 			}
 		}
 		if err != nil {

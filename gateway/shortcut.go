@@ -38,7 +38,8 @@ func (x *exchange) shortCut() bool {
 	if a.failed {
 		out = append(out, `,"isError":true`...)
 	}
-	x.body = append(out, "}}"...)
+	out = append(out, "}}"...)
+	x.body = out
 	return true
 }
 

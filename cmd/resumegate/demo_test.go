@@ -24,13 +24,13 @@ func startDemo(t *testing.T, args ...string) (running demo, stop func()) {
 	if err != nil || command.Start() != nil {
 		t.Fatal("the demo did not start", err)
 	}
-	t.Cleanup(func() { command.Process.Kill() })
+	t.Cleanup(func() { _ = command.Process.Kill() })
 	line, _ := bufio.NewReader(output).ReadBytes('\n')
 	if err := json.Unmarshal(line, &running); err != nil {
 		t.Fatalf("%q: %v", line, err)
 	}
 	return running, func() {
-		command.Process.Signal(os.Interrupt)
+		_ = command.Process.Signal(os.Interrupt)
 		rig.Equal(t, "the exit", command.Wait(), nil)
 	}
 }

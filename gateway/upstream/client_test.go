@@ -72,7 +72,7 @@ func TestARefusalIsPlainAndHoldsNoInternals(t *testing.T) {
 			w.Header().Set("Retry-After", "3")
 			w.Header().Set("Location", "/elsewhere")
 			w.WriteHeader(c.status)
-			io.WriteString(w, c.body)
+			_, _ = io.WriteString(w, c.body)
 		})
 		_, err := client.Do(context.Background(), get, nil)
 		fault, ok := errors.AsType[*upstream.Error](err)
@@ -87,7 +87,7 @@ func TestAReplyPastALimitIsRefused(t *testing.T) {
 		strings.Repeat(" ", upstream.MaxReply+1): "larger than the limit",
 		strings.Repeat("[", upstream.MaxReply):   "nests deeper than the limit",
 	} {
-		client := serve(t, func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, body) })
+		client := serve(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, body) })
 		if _, err := client.Do(context.Background(), get, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}

@@ -49,7 +49,7 @@ func TestTheOperatorsIssuer(t *testing.T) {
 			w.WriteHeader(http.StatusBadGateway)
 			return
 		}
-		json.NewEncoder(w).Encode(published)
+		_ = json.NewEncoder(w).Encode(published)
 	}))
 	defer jwks.Close()
 	d := sampletest.Deploy(t, fmt.Sprintf("oauth issuer %s {\njwks_url %s\n}\ncredential header X-Service-Key service-secret", issuerURL, jwks.URL))

@@ -41,7 +41,7 @@ func TestADeletedKeyFailsOnTheVeryNextRequest(t *testing.T) {
 	t.Parallel()
 	d := sampletest.Deploy(t, "")
 	var deleted sync.Map
-	d.Product.Intercept.Store(new(func(w http.ResponseWriter, r *http.Request) bool {
+	d.Product.Intercept.Store(new(func(_ http.ResponseWriter, r *http.Request) bool {
 		if _, gone := deleted.Load(r.Header.Get("x-api-key")); gone {
 			r.Header.Set("x-api-key", "sample_deleted")
 		}

@@ -53,23 +53,23 @@ func things(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	switch strings.TrimPrefix(r.URL.Path, "/base/") {
 	case "openapi.yaml":
-		io.WriteString(w, thingsAPI)
+		_, _ = io.WriteString(w, thingsAPI)
 	case "flags":
-		io.WriteString(w, "{}")
+		_, _ = io.WriteString(w, "{}")
 	case "things/none":
 		w.WriteHeader(http.StatusNoContent)
 	case "things/empty":
 	case "things/numbers":
-		io.WriteString(w, "{\n  \"z\": 21000000,\n  \"a\": 12345678901234567890.10\n}\n")
+		_, _ = io.WriteString(w, "{\n  \"z\": 21000000,\n  \"a\": 12345678901234567890.10\n}\n")
 	case "things/file":
-		io.WriteString(w, "%PDF-1.7 file")
+		_, _ = io.WriteString(w, "%PDF-1.7 file")
 	case "things/broken":
 		http.Error(w, "panic at 10.1.2.3:5432", http.StatusInternalServerError)
 	default:
 		if r.Header.Get("X-Token") != "good" {
 			w.WriteHeader(http.StatusUnauthorized)
 		}
-		io.WriteString(w, strings.TrimSpace(fmt.Sprintf("%s %s %s", r.Method, r.RequestURI, body)))
+		_, _ = io.WriteString(w, strings.TrimSpace(fmt.Sprintf("%s %s %s", r.Method, r.RequestURI, body)))
 	}
 }
 

@@ -28,18 +28,18 @@ func startLive(t *testing.T) live {
 	return live{rig.Client{T: t, URL: caddy.Origin + "/mcp", Bearer: key}, origin + "/api/openapi"}
 }
 
-func (l live) rest(method, path, body string) rig.Reply {
-	return rig.Do(l.T, method, l.api+path, body, "x-api-key", l.Bearer)
+func (l live) rest(method, path string) rig.Reply {
+	return rig.Do(l.T, method, l.api+path, "", "x-api-key", l.Bearer)
 }
 
 func (l live) stored(id string) gjson.Result {
-	return l.rest(http.MethodGet, "/resumes/"+id, "").Get("@this")
+	return l.rest(http.MethodGet, "/resumes/"+id).Get("@this")
 }
 
 // keep has a resume that a tool made deleted when the test ends.
 func (l live) keep(result gjson.Result) string {
 	id := result.Get("id").Str
-	l.T.Cleanup(func() { l.rest(http.MethodDelete, "/resumes/"+id, "") })
+	l.T.Cleanup(func() { l.rest(http.MethodDelete, "/resumes/"+id) })
 	return id
 }
 
@@ -127,7 +127,7 @@ func TestLiveReactiveResumeTools(t *testing.T) {
 	rig.Contains(t, l.RPC("prompts/get", `{"name":"improve_resume","arguments":`+byID+`}`).Body, "de-DE", "apply_resume_patch")
 
 	job := l.Call("add_job", `{"company":"Example","role":"Engineer","url":"https://example.com/job"}`).Get("id").Str
-	defer l.rest(http.MethodDelete, "/applications/"+job, "")
+	defer l.rest(http.MethodDelete, "/applications/"+job)
 	l.Call("update_application", `{"id":%q,"status":"interview"}`, job)
 	rig.Equal(t, "the job", l.Call("get_application", `{"id":%q}`, job).Get("[status,sourceUrl]").Raw, `["interview","https://example.com/job"]`)
 	rig.Contains(t, l.Call("list_applications", `{"status":"interview"}`).Raw, job)
@@ -137,5 +137,5 @@ func TestLiveReactiveResumeTools(t *testing.T) {
 	rig.Contains(t, l.Fail("delete_resume", byID), "locked")
 	l.Call("unlock_resume", byID)
 	l.Call("delete_resume", byID)
-	rig.Equal(t, "deleted", l.rest(http.MethodGet, "/resumes/"+id, "").Status, http.StatusNotFound)
+	rig.Equal(t, "deleted", l.rest(http.MethodGet, "/resumes/"+id).Status, http.StatusNotFound)
 }

@@ -31,21 +31,21 @@ func (m *reactiveMock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	m.asked++
 	refuse := func(status int, body string) {
 		w.WriteHeader(status)
-		io.WriteString(w, body)
+		_, _ = io.WriteString(w, body)
 	}
 	body, _ := io.ReadAll(r.Body)
 	whoami := r.URL.Path == "/api/auth/get-session"
 	switch {
 	case r.URL.Path == "/api/openapi/spec.json":
-		w.Write(m.spec)
+		_, _ = w.Write(m.spec)
 	case m.spent && whoami:
 		refuse(http.StatusTooManyRequests, `{"code":"RATE_LIMITED","details":{"tryAgainIn":1800000}}`)
 	case m.spent || r.Header.Get("x-api-key") != "good":
 		refuse(http.StatusUnauthorized, `{"code":"UNAUTHORIZED"}`)
 	case whoami:
-		io.WriteString(w, `{"user":{"id":"u1","email":"alex@example.com"},"session":{"token":"good"}}`)
+		_, _ = io.WriteString(w, `{"user":{"id":"u1","email":"alex@example.com"},"session":{"token":"good"}}`)
 	case r.URL.Path == "/api/openapi/resumes/tags":
-		io.WriteString(w, "[]")
+		_, _ = io.WriteString(w, "[]")
 	case r.Method == http.MethodPatch && m.locked:
 		refuse(http.StatusInternalServerError, `{"code":"RESUME_LOCKED"}`)
 	case r.Method == http.MethodPatch && gjson.GetBytes(body, "expectedUpdatedAt").Str != m.updatedAt():
