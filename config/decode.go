@@ -102,7 +102,7 @@ func (l *loader) decodeNamed(node *yaml.Node, name string, target reflect.Value)
 	target.Set(reflect.MakeSlice(target.Type(), 0, len(node.Content)/2))
 	for key, value := range pairs(node) {
 		item := reflect.New(target.Type().Elem())
-		*entryOf(item.Interface()) = Entry{Name: key.Value, At: l.position(key)}
+		*item.Interface().(named).entry() = Entry{Name: key.Value, At: l.position(key)}
 		if err := l.decode(value, key.Value, item.Elem()); err != nil {
 			return err
 		}

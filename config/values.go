@@ -64,7 +64,7 @@ func (n Named[T]) Names() []string {
 
 type named interface{ entry() *Entry }
 
-func entryOf(member any) *Entry { return member.(named).entry() }
+func entryOf[T any](member *T) *Entry { return any(member).(named).entry() }
 
 // Source is a document that a profile refers to.
 type Source struct {

@@ -16,8 +16,6 @@ keys:
   identify: GET me
   subject: .id
   name: .email
-  header: x-api-key
-  prefix: sample_
   page: /keys
 
 session:
