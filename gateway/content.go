@@ -22,7 +22,7 @@ func (p *protocol) addPrompts(server *mcp.Server, surface *tool.Surface, card *s
 		for _, arg := range prompt.Args {
 			listed.Arguments = append(listed.Arguments, &mcp.PromptArgument{Name: arg.Name, Description: arg.Description, Required: !arg.Optional})
 		}
-		p.scopes[listed], card.Prompts = prompt.Scope, append(card.Prompts, listed)
+		p.scopes[prompt.Name], card.Prompts = prompt.Scope, append(card.Prompts, listed)
 		server.AddPrompt(listed, func(ctx context.Context, request *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
 			x := exchangeOf(ctx)
 			x.name = prompt.Name
@@ -56,13 +56,13 @@ func (p *protocol) addResources(server *mcp.Server, surface *tool.Surface, card 
 			}
 			return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{Text: text}}}, nil
 		}
-		if r.Template {
+		if p.scopes[r.URI] = r.Scope; r.Template {
 			listed := &mcp.ResourceTemplate{URITemplate: r.URI, Name: r.Name, Title: r.Title, Description: r.Description, MIMEType: r.MIMEType}
-			p.scopes[listed], card.ResourceTemplates = r.Scope, append(card.ResourceTemplates, listed)
+			card.ResourceTemplates = append(card.ResourceTemplates, listed)
 			server.AddResourceTemplate(listed, read)
 		} else {
 			listed := &mcp.Resource{URI: r.URI, Name: r.Name, Title: r.Title, Description: r.Description, MIMEType: r.MIMEType}
-			p.scopes[listed], card.Resources = r.Scope, append(card.Resources, listed)
+			card.Resources = append(card.Resources, listed)
 			server.AddResource(listed, read)
 		}
 	}

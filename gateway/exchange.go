@@ -101,7 +101,7 @@ func (x *exchange) take(prefix, who string, limit RateLimit) bool {
 
 // settle decides whether the reply may go out, and records the exchange.
 func (x *exchange) settle() {
-	if x.caller != nil && !x.call.Wrote && (x.refusal == nil || x.refusal.status == http.StatusBadRequest) {
+	if x.caller != nil && (!x.call.Wrote || x.caller.Unconfirmed) && (x.refusal == nil || x.refusal.status == http.StatusBadRequest) {
 		x.verify()
 	}
 	x.audit()

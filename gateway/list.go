@@ -74,16 +74,13 @@ func (p *protocol) listTools(x *exchange) *toolList {
 
 // keepAllowed takes out of a list of the SDK's what the caller's scopes do not cover.
 func (p *protocol) keepAllowed(x *exchange, result mcp.Result) {
+	lacks := func(name string) bool { return !x.caller.Has(p.scopes[name]) }
 	switch list := result.(type) {
 	case *mcp.ListPromptsResult:
-		list.Prompts = allowed(p, x, list.Prompts)
+		list.Prompts = slices.DeleteFunc(list.Prompts, func(item *mcp.Prompt) bool { return lacks(item.Name) })
 	case *mcp.ListResourcesResult:
-		list.Resources = allowed(p, x, list.Resources)
+		list.Resources = slices.DeleteFunc(list.Resources, func(item *mcp.Resource) bool { return lacks(item.URI) })
 	case *mcp.ListResourceTemplatesResult:
-		list.ResourceTemplates = allowed(p, x, list.ResourceTemplates)
+		list.ResourceTemplates = slices.DeleteFunc(list.ResourceTemplates, func(item *mcp.ResourceTemplate) bool { return lacks(item.URITemplate) })
 	}
-}
-
-func allowed[T any](p *protocol, x *exchange, items []*T) []*T {
-	return slices.DeleteFunc(items, func(item *T) bool { return !x.caller.Has(p.scopes[item]) })
 }

@@ -20,8 +20,8 @@ type protocol struct {
 	serverInfo json.RawMessage
 	// tools holds each tool of the surface as tools/list shows it.
 	tools []json.RawMessage
-	// scopes holds the scope of each prompt and resource that the SDK lists.
-	scopes map[any]string
+	// scopes holds the scope of each prompt by its name, and of each resource by its URI.
+	scopes map[string]string
 	card   json.RawMessage
 }
 
@@ -37,7 +37,7 @@ func newProtocol(s *service) *protocol {
 		GetSessionID:              func() string { return "" },
 		SetCacheable:              func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { *c = private },
 	})
-	p := &protocol{serverInfo: marshal(info), scopes: map[any]string{}}
+	p := &protocol{serverInfo: marshal(info), scopes: map[string]string{}}
 	card := serverCard{ServerInfo: info, Capabilities: capabilities}
 	for _, t := range s.surface.Tools {
 		p.tools = append(p.tools, marshal(s.listed(t)))
