@@ -11,6 +11,7 @@ import (
 // What answers a case, other than the gateway over the mock.
 const (
 	ivotoby     = "ivotoby"
+	jedisct1    = "jedisct1"
 	fastMCP     = "fastmcp"
 	liveGateway = "live-gateway"
 	liveNative  = "live-native"
@@ -70,6 +71,7 @@ func scenarios() []scenario {
 		vary(func(s *scenario) { s.clients = clients }, call1, read20, patch20)
 	}
 	all = append(all,
+		scenario{server: jedisct1, work: smallCall("getStatistics"), size: "1KB"}, scenario{server: jedisct1, work: largeCall("getResume"), size: "20KB"},
 		scenario{server: ivotoby, work: smallCall("get-statistics"), size: "1KB"}, scenario{server: ivotoby, work: largeCall("get-resume"), size: "20KB"},
 		scenario{server: fastMCP, work: smallCall("getStatistics"), size: "1KB"}, scenario{server: fastMCP, work: largeCall("getResume"), size: "20KB"})
 	for _, w := range []work{liveRead, livePatch} {
@@ -93,6 +95,8 @@ func (s scenario) lacks() string {
 		return "RESUMEGATE_SHARED"
 	case s.server == ivotoby && !onPath(ivotobyProgram):
 		return ivotobyProgram + " on PATH"
+	case s.server == jedisct1 && !onPath(jedisct1Program):
+		return jedisct1Program + " on PATH"
 	case s.server == fastMCP && os.Getenv(pythonVariable) == "":
 		return pythonVariable
 	case s.live() && (os.Getenv(liveURLVariable) == "" || os.Getenv(liveKeyVariable) == ""):

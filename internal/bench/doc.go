@@ -8,6 +8,7 @@
 //
 //	redis      redis-server or valkey-server on PATH
 //	real       RESUMEGATE_SHARED, for Reactive Resume's schema and sample resume
+//	jedisct1   openapi-mcp on PATH, from jedisct1/openapi-mcp
 //	ivotoby    openapi-mcp-server on PATH, from npm's @ivotoby/openapi-mcp-server
 //	fastmcp    RESUMEGATE_BENCH_PYTHON, a Python that can import fastmcp
 //	live       RESUMEGATE_BENCH_LIVE_URL, the origin of a Reactive Resume on loopback, and

@@ -15,8 +15,9 @@ import (
 )
 
 const (
-	ivotobyProgram = "openapi-mcp-server"
-	pythonVariable = "RESUMEGATE_BENCH_PYTHON"
+	ivotobyProgram  = "openapi-mcp-server"
+	jedisct1Program = "openapi-mcp"
+	pythonVariable  = "RESUMEGATE_BENCH_PYTHON"
 	// nodeWarmUp lets Node compile its hot code before it is measured.
 	nodeWarmUp = 4 * time.Second
 )
@@ -28,11 +29,14 @@ func (l *lab) connectPeer(peer, data string) (server, func() *client) {
 	host, port, _ := net.SplitHostPort(address)
 	command := exec.Command(ivotobyProgram, "--transport", "http", "--host", host, "--port", port, "--verbose=false", "--disable-abbreviation",
 		"--api-base-url", api, "--openapi-spec", api+"/openapi.json", "--headers", "x-api-key:"+keyPrefix+user)
-	if peer == fastMCP {
+	home := l.t.TempDir()
+	switch peer {
+	case jedisct1:
+		command = exec.Command(jedisct1Program, "--http", address, "--base-url", api, "--api-key", keyPrefix+user, "testdata/openapi-3.0.yaml")
+	case fastMCP:
 		command = exec.Command(os.Getenv(pythonVariable), "testdata/fastmcp_peer.py", api, keyPrefix+user, port)
 	}
 	// No proxy setting is inherited, and FastMCP does not look for a newer release.
-	home := l.t.TempDir()
 	command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "FASTMCP_CHECK_FOR_UPDATES=off"}
 	log := must(os.Create(filepath.Join(home, "log")))(l.t)
 	defer log.Close()
