@@ -47,7 +47,7 @@ func TestWhatTheDocsShowLoads(t *testing.T) {
 				continue
 			}
 			caddy := rig.New(t)
-			caddy.Write("Caddyfile", block[2])
+			caddy.Write("Caddyfile", strings.ReplaceAll(block[2], "/var/log/caddy", caddy.Dir))
 			for _, file := range profileFile.FindAllStringSubmatch(block[2], -1) {
 				caddy.Write(file[1], "extends: standard")
 			}
