@@ -76,7 +76,7 @@ func (l *lab) newGateway(s scenario) server {
 	lines := []string{"upstream " + l.mock.url + "/api", "profile " + profile, unreachedLimit}
 	switch s.auth {
 	case "token":
-		lines = append(lines, "oauth server {", "client "+clientID+" {", "redirect_uris "+l.mock.url+callbackPath, "}", "}")
+		lines = append(lines, "oauth server {", "client "+clientID+" {", "redirect_uris "+rig.Callback, "}", "}")
 	case "jwt":
 		lines = append(lines, "oauth issuer "+l.mock.url+" {", "jwks_url "+l.mock.url+jwksPath, "}",
 			"credential header x-api-key "+serviceKey, "credential user_header "+userHeader)
@@ -121,7 +121,7 @@ func (l *lab) connect(s scenario, data string) (server, func() *client) {
 		bearer := c.header.Get("X-Api-Key")
 		switch s.auth {
 		case "token":
-			bearer, c.refreshToken = signIn(l.t, at.url, l.mock.url+callbackPath, bearer)
+			bearer, c.refreshToken = signIn(l.t, at.url, bearer)
 		case "jwt":
 			bearer = l.issue(c.id, at.url)
 		}

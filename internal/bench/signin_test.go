@@ -4,61 +4,31 @@ import (
 	"crypto/rand"
 	"crypto/rsa"
 	"encoding/json"
-	"io"
 	"net/http"
-	"net/http/cookiejar"
-	"net/url"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/go-jose/go-jose/v4"
 	"github.com/go-jose/go-jose/v4/jwt"
-	"golang.org/x/oauth2"
+
+	"github.com/resumegate/resumegate/internal/rig"
 )
 
 const (
 	clientID = "bench"
-	// These are paths on the mock.
-	callbackPath = "/callback"
-	jwksPath     = "/jwks"
+	// jwksPath is a path on the mock.
+	jwksPath = "/jwks"
 )
 
-var (
-	scopes      = []string{"resumes:read", "resumes:write", "resumes:delete"}
-	hiddenField = regexp.MustCompile(`name="form" value="([^"]+)"`)
-)
+var scopes = []string{"resumes:read", "resumes:write", "resumes:delete"}
 
-// signIn takes a user through the built-in server's pages, as a browser would.
-func signIn(t testing.TB, gateway, callback, key string) (accessToken, refreshToken string) {
-	app := oauth2.Config{ClientID: clientID, RedirectURL: callback, Scopes: scopes, Endpoint: oauth2.Endpoint{
-		AuthURL: gateway + "/oauth/authorize", TokenURL: gateway + "/oauth/token", AuthStyle: oauth2.AuthStyleInParams,
-	}}
-	browser := http.Client{Jar: must(cookiejar.New(nil))(t), Timeout: patience}
-	var (
-		page     []byte
-		location *url.URL
-	)
-	show := func(response *http.Response, err error) {
-		check(t, err)
-		defer response.Body.Close()
-		page, location = must(io.ReadAll(response.Body))(t), response.Request.URL
-	}
-	submit := func(path string, values url.Values) {
-		field := hiddenField.FindSubmatch(page)
-		if field == nil {
-			t.Fatalf("%s has no form: %s", location, page)
-		}
-		values.Set("form", string(field[1]))
-		show(browser.PostForm(gateway+path, values)) //nolint:bodyclose // show closes it.
-	}
-	verifier := oauth2.GenerateVerifier()
-	show(browser.Get(app.AuthCodeURL("state", oauth2.S256ChallengeOption(verifier)))) //nolint:bodyclose // show closes it.
-	submit("/oauth/login", url.Values{"key": {key}})
-	submit("/oauth/consent", url.Values{"decision": {"allow"}, "scope": scopes})
-	token := must(app.Exchange(t.Context(), location.Query().Get("code"), oauth2.VerifierOption(verifier)))(t)
-	return token.AccessToken, token.RefreshToken
+// signIn takes a user through the built-in server's pages.
+func signIn(t testing.TB, gateway, key string) (accessToken, refreshToken string) {
+	user := rig.Visit(t)
+	user.Key = key
+	app := user.Assistant(gateway, clientID).SignIn(strings.Join(scopes, " "), scopes...)
+	return app.Access, app.Refresh
 }
 
 // serveIssuer makes the mock an issuer of JWTs too, and returns how to sign one.

@@ -1,19 +1,14 @@
 package clients
 
 import (
-	"cmp"
 	"encoding/base64"
 	"encoding/hex"
 	"fmt"
-	"html"
-	"io"
 	"io/fs"
 	"net/http"
-	"net/http/cookiejar"
 	"net/url"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -23,72 +18,6 @@ import (
 	"github.com/resumegate/resumegate/internal/rig"
 	"github.com/resumegate/resumegate/internal/sample/sampletest"
 )
-
-// visitor goes through pages without a browser. It stops at a redirect to the app.
-type visitor struct {
-	t *testing.T
-	*http.Client
-	page string
-	// location is where it was last sent.
-	location *url.URL
-}
-
-const appCallback = "http://127.0.0.1/callback"
-
-func newVisitor(t *testing.T) *visitor {
-	jar, _ := cookiejar.New(nil) // It cannot fail.
-	v := &visitor{t: t}
-	v.Client = &http.Client{Jar: jar, CheckRedirect: func(r *http.Request, _ []*http.Request) error {
-		if v.location = r.URL; strings.HasPrefix(r.URL.String(), appCallback) {
-			return http.ErrUseLastResponse
-		}
-		return nil
-	}}
-	return v
-}
-
-func (v *visitor) show(response *http.Response, err error) {
-	v.t.Helper()
-	if err != nil {
-		v.t.Fatal(err)
-	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	if v.page, v.location = string(body), cmp.Or(v.location, response.Request.URL); err != nil || response.StatusCode >= http.StatusBadRequest {
-		v.t.Fatalf("%s: %d %v %s", response.Request.URL, response.StatusCode, err, body)
-	}
-}
-
-func (v *visitor) open(address string) {
-	v.t.Helper()
-	v.location = nil
-	v.show(v.Get(address)) //nolint:bodyclose // show does.
-}
-
-var (
-	formAction  = regexp.MustCompile(`<form [^>]*action="([^"]*)"`)
-	hiddenField = regexp.MustCompile(`type="hidden" name="(\w+)" value="([^"]*)"`)
-	newKey      = regexp.MustCompile(`id="new-key">([^<]+)`)
-)
-
-// submit posts the form that holds the marker, with these fields beside its hidden ones.
-func (v *visitor) submit(marker string, fields url.Values) {
-	v.t.Helper()
-	for form := range strings.SplitSeq(v.page, "</form>") {
-		if action := formAction.FindStringSubmatch(form); action != nil && strings.Contains(form, marker) {
-			for _, hidden := range hiddenField.FindAllStringSubmatch(form, -1) {
-				fields.Set(hidden[1], html.UnescapeString(hidden[2]))
-			}
-			target, err := v.location.Parse(html.UnescapeString(action[1]))
-			if err != nil {
-				v.t.Fatal(err)
-			}
-			v.show(v.PostForm(target.String(), fields)) //nolint:bodyclose // show does.
-			return
-		}
-	}
-	v.t.Fatalf("no form has %s:\n%s", marker, v.page)
-}
 
 func TestNoSecretIsStoredOrLogged(t *testing.T) {
 	t.Parallel()
@@ -107,7 +36,11 @@ func TestNoSecretIsStoredOrLogged(t *testing.T) {
 				return false
 			}))
 
-			secrets := useEverything(t, d, login)
+			browser := d.Product.VisitByKey(0)
+			if login == "session" {
+				browser = d.Product.VisitByPassword(0)
+			}
+			secrets := useEverything(t, d, browser)
 			for key := range upstreamKeys.Range {
 				secrets[fmt.Sprint("product key ", len(secrets))] = key.(string)
 			}
@@ -123,23 +56,16 @@ func TestNoSecretIsStoredOrLogged(t *testing.T) {
 }
 
 // useEverything goes through a whole flow, and returns what must stay secret, by name.
-func useEverything(t *testing.T, d *sampletest.Deployment, login string) map[string]string {
-	user, v, id := d.Product.Users[0], newVisitor(t), resumeID(d)
+func useEverything(t *testing.T, d *sampletest.Deployment, v *rig.Visitor) map[string]string {
+	user, id := d.Product.Users[0], resumeID(d)
 	registered := rig.Do(t, http.MethodPost, d.URL+"/oauth/register",
-		`{"client_name":"Example Assistant","redirect_uris":["`+appCallback+`"],"token_endpoint_auth_method":"client_secret_basic"}`)
+		`{"client_name":"Example Assistant","redirect_uris":["`+rig.Callback+`"],"token_endpoint_auth_method":"client_secret_basic"}`)
 	app := oauth2.Config{
-		ClientID: registered.Get("client_id").Str, ClientSecret: registered.Get("client_secret").Str, RedirectURL: appCallback,
+		ClientID: registered.Get("client_id").Str, ClientSecret: registered.Get("client_secret").Str, RedirectURL: rig.Callback,
 		Endpoint: oauth2.Endpoint{AuthURL: d.URL + "/oauth/authorize", TokenURL: d.URL + "/oauth/token"},
 	}
 	verifier, scopes := oauth2.GenerateVerifier(), []string{"resumes:read", "resumes:write"}
-	v.open(app.AuthCodeURL("state", oauth2.S256ChallengeOption(verifier)))
-	if login == "session" {
-		v.submit(`name="password"`, url.Values{"email": {user.Email}, "password": {user.Password}})
-	} else {
-		v.submit(`name="key"`, url.Values{"key": {user.Key}})
-	}
-	v.submit(`value="allow"`, url.Values{"decision": {"allow"}, "scope": scopes})
-	code := v.location.Query().Get("code")
+	code := v.Allow(app.AuthCodeURL("state", oauth2.S256ChallengeOption(verifier)), scopes...)
 	first, err := app.Exchange(t.Context(), code, oauth2.VerifierOption(verifier))
 	if err != nil {
 		t.Fatal(err)
@@ -148,23 +74,18 @@ func useEverything(t *testing.T, d *sampletest.Deployment, login string) map[str
 	if err != nil {
 		t.Fatal(err)
 	}
-	v.open(d.URL + "/account")
-	v.submit(`value="create-key"`, url.Values{"do": {"create-key"}, "name": {"A script"}, "scope": scopes})
-	scoped := newKey.FindStringSubmatch(v.page)
-	if scoped == nil {
-		t.Fatalf("no new key is shown:\n%s", v.page)
-	}
+	scoped := v.NewKey(d.URL, scopes...)
 	secrets := map[string]string{
-		"client secret": app.ClientSecret, "verifier": verifier, "code": code, "scoped key": scoped[1], "password": user.Password,
+		"client secret": app.ClientSecret, "verifier": verifier, "code": code, "scoped key": scoped, "password": user.Password,
 		"first access token": first.AccessToken, "first refresh token": first.RefreshToken,
 		"second access token": second.AccessToken, "second refresh token": second.RefreshToken,
 		"stored text": "idempotent retries", "written text": "Tamer of Quokkas", "refused text": "Juggler of Narwhals",
 		"resume's name": "Curriculum Axolotl", "tag": "pangolin-wrangling",
 	}
-	for _, cookie := range v.Jar.Cookies(v.location) {
+	for _, cookie := range v.Cookies(d.URL + "/account") {
 		secrets["cookie "+cookie.Name] = cookie.Value
 	}
-	for name, bearer := range map[string]string{"token": second.AccessToken, "scoped key": scoped[1], "product key": user.Key} {
+	for name, bearer := range map[string]string{"token": second.AccessToken, "scoped key": scoped, "product key": user.Key} {
 		c := rig.Client{T: t, URL: d.URL, Bearer: bearer}
 		rig.Contains(t, c.Call("get_resume", byID(id)).Raw, secrets["stored text"])
 		c.Call("patch_resume", setHeadline(id, secrets["written text"]+" by "+name))

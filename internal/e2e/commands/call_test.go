@@ -31,7 +31,9 @@ func TestCall(t *testing.T) {
 	call(adaKey, "get_resume", `[2]`).fails("must be a JSON object")
 	call("", "list_resumes").fails("RESUMEGATE_KEY")
 	call("nobody", "list_resumes").fails("the key was refused (401)")
-	call(signIn(t, url, adaKey).newKey(), "delete_resume", `{"id": 2}`).fails("(403)", "the permission resumes:delete")
+	ada := rig.Visit(t)
+	ada.Key = adaKey
+	call(ada.NewKey(url, "resumes:read"), "delete_resume", `{"id": 2}`).fails("(403)", "the permission resumes:delete")
 
 	caddy.Configure(block(api.API, "profile folio.yaml\nrate_limit 1 1h"))
 	caddy.Reload()

@@ -27,7 +27,7 @@ func wantError(t testing.TB, reply rig.Reply, status int, code string) {
 func TestEventsAPI(t *testing.T) {
 	t.Parallel()
 	product := sampletest.Start(t)
-	n, r := startNode(t, product), firstResume(t, product)
+	n, r := startNode(t, product), firstResume(product)
 	mine, theirs := product.Users[0].Key, product.Users[1].Key
 	var requests []string
 	for i := range 3 {
@@ -44,14 +44,14 @@ func TestEventsAPI(t *testing.T) {
 	})
 
 	t.Run("a hook is made, listed and deleted", func(t *testing.T) {
-		made := wantStatus(t, api(n, mine, "POST", "/hooks", `{"event":"resume.deleted","target_url":"https://hooks.example.com/path"}`), http.StatusCreated)
+		made := api(n, mine, "POST", "/hooks", `{"event":"resume.deleted","target_url":"https://hooks.example.com/path"}`).Want(t, http.StatusCreated)
 		path, secret := "/hooks/"+made.Get("id").Str, made.Get("secret").Str
 		rig.Contains(t, secret, "whsec_")
 		listed := api(n, mine, "GET", "/hooks", "")
 		rig.Equal(t, "the host", listed.Get("items.0.target_host").Str, "hooks.example.com")
 		rig.Lacks(t, listed.Body+n.Log(), secret, "example.com/path")
 		wantError(t, api(n, theirs, "DELETE", path, ""), http.StatusNotFound, "not_found")
-		wantStatus(t, api(n, mine, "DELETE", path, ""), http.StatusNoContent)
+		api(n, mine, "DELETE", path, "").Want(t, http.StatusNoContent)
 		wantError(t, api(n, mine, "DELETE", path, ""), http.StatusNotFound, "not_found")
 	})
 

@@ -52,7 +52,7 @@ func TestFailingUpstreamGivesAClearToolError(t *testing.T) {
 	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { followed.Add(1) }))
 	defer elsewhere.Close()
 	product := sampletest.Start(t)
-	n, r := startNode(t, product), firstResume(t, product)
+	n, r := startNode(t, product), firstResume(product)
 	n.as(0).Call("list_resumes", `{}`)
 
 	for _, fault := range []struct {
@@ -82,7 +82,7 @@ func TestFailingUpstreamGivesAClearToolError(t *testing.T) {
 func TestHungUpstreamGivesAClearToolError(t *testing.T) {
 	t.Parallel()
 	product := sampletest.Start(t)
-	n, r := startNode(t, product), firstResume(t, product)
+	n, r := startNode(t, product), firstResume(product)
 	n.as(0).Call("list_resumes", `{}`)
 	n.configure("timeout 300ms")
 	n.reload()
@@ -133,13 +133,13 @@ func checkFault(t *testing.T, n *node, r *resume, answer http.HandlerFunc, says 
 	})
 	check("a patch whose reads work", r.add(client, "Never saved"))
 	well()
-	rig.Lacks(t, wantStatus(t, api(n, client.Bearer, "GET", "/events", ""), http.StatusOK).Body, "patch_resume")
+	rig.Lacks(t, api(n, client.Bearer, "GET", "/events", "").Want(t, http.StatusOK).Body, "patch_resume")
 }
 
 func TestHangingUpDoesNotCutAWriteInHalf(t *testing.T) {
 	t.Parallel()
 	product, hooks := sampletest.Start(t), startReceiver(t)
-	n, r := newNode(t, product, hooks.line(), "profile steps.yaml"), firstResume(t, product)
+	n, r := newNode(t, product, hooks.line(), "profile steps.yaml"), firstResume(product)
 	n.Write("steps.yaml", `extends: standard
 tools:
   create_locked:
@@ -180,8 +180,8 @@ tools:
 			hooks.await(line.Get("request_id").Str)
 		}
 	}
-	resumes := rest(t, product, "GET", "/resumes")
-	rig.Equal(t, "the patch", r.skills(t)["Patience"], 1)
+	resumes := product.REST(0, "GET", "/resumes", "")
+	rig.Equal(t, "the patch", r.skills()["Patience"], 1)
 	rig.Equal(t, "the renaming", resumes.Get(`#(name=="Renamed").id`).Str, r.id)
 	rig.Equal(t, "the second step", resumes.Get(`#(name=="Two steps").isLocked`).Bool(), true)
 }

@@ -18,10 +18,10 @@ func TestRateLimitIsForEachUserAndOutlivesAReload(t *testing.T) {
 	n := startNode(t, product, "rate_limit 2 1h")
 	user := signIn(t, n)
 	n.as(0).Call("list_resumes", `{}`)
-	n.with(user.access).Call("list_resumes", `{}`)
+	n.with(user.Access).Call("list_resumes", `{}`)
 	n.Reload()
-	wantWait(t, wantStatus(t, n.as(0).Try("list_resumes", `{}`), http.StatusTooManyRequests), 3000, 3600)
-	wantError(t, api(n, user.access, "GET", "/events", ""), http.StatusTooManyRequests, "rate_limited")
+	wantWait(t, n.as(0).Try("list_resumes", `{}`).Want(t, http.StatusTooManyRequests), 3000, 3600)
+	wantError(t, api(n, user.Access, "GET", "/events", ""), http.StatusTooManyRequests, "rate_limited")
 	rig.Equal(t, "refusals", n.metric(`refusals_total{gateway=%q,reason="rate_limited"}`, publicURL), "2")
 	n.as(1).Call("list_resumes", `{}`)
 }
@@ -29,7 +29,7 @@ func TestRateLimitIsForEachUserAndOutlivesAReload(t *testing.T) {
 func TestUpstreamsWaitIsPassedOn(t *testing.T) {
 	t.Parallel()
 	product := sampletest.Start(t)
-	n, r := startNode(t, product), firstResume(t, product)
+	n, r := startNode(t, product), firstResume(product)
 	n.as(0).Call("get_resume", `{"id":%q}`, r.id)
 	limit := func(which func(*http.Request) bool) {
 		intercept(product, func(w http.ResponseWriter, r *http.Request) bool {
@@ -50,7 +50,7 @@ func TestUpstreamsWaitIsPassedOn(t *testing.T) {
 	// With the whole key limited, the client is, whether or not the key is known.
 	limit(func(*http.Request) bool { return true })
 	for user := range 2 {
-		wantWait(t, wantStatus(t, n.as(user).Try("list_resumes", `{}`), http.StatusTooManyRequests), 17, 17)
+		wantWait(t, n.as(user).Try("list_resumes", `{}`).Want(t, http.StatusTooManyRequests), 17, 17)
 	}
 }
 
@@ -90,7 +90,7 @@ func TestFloodOfBadKeysHurtsNobodyElse(t *testing.T) {
 					rig.Equal(t, "a bad key's status", reply.Status, http.StatusUnauthorized)
 				}
 				if i%25 == 24 {
-					for _, known := range []string{product.Users[0].Key, user.access} {
+					for _, known := range []string{product.Users[0].Key, user.Access} {
 						rig.Equal(t, "a known user got in", list(known, shared).Succeeded(), true)
 					}
 				}

@@ -15,7 +15,7 @@ import (
 // link makes a link to the first user's resume, and returns where this node serves it.
 func (n *node) link(bearer string) string {
 	n.t.Helper()
-	link := n.with(bearer).Call("download_resume_pdf", `{"id":%q}`, firstResume(n.t, n.product).id).Get("url").Str
+	link := n.with(bearer).Call("download_resume_pdf", `{"id":%q}`, n.product.FirstResume()).Get("url").Str
 	rig.Contains(n.t, link, publicURL+"/files/")
 	return n.local(link)
 }
@@ -25,7 +25,7 @@ func TestLinkIsAnInertAttachment(t *testing.T) {
 	product := sampletest.Start(t)
 	n := startNode(t, product)
 	link := n.link(product.Users[0].Key)
-	file := wantStatus(t, rig.Do(t, "GET", link, ""), http.StatusOK)
+	file := rig.Do(t, "GET", link, "").Want(t, http.StatusOK)
 	rig.Equal(t, "the start of the file", file.Body[:5], "%PDF-")
 	for name, want := range map[string]string{
 		"Content-Type": "application/pdf", "Content-Disposition": "attachment; filename=", "X-Content-Type-Options": "nosniff",
@@ -34,7 +34,7 @@ func TestLinkIsAnInertAttachment(t *testing.T) {
 		rig.Contains(t, file.Header.Get(name), want)
 	}
 	for _, unknown := range []string{link + "x", link[:len(link)-1], n.local(publicURL + "/files/x"), n.local(publicURL + "/files/")} {
-		wantStatus(t, rig.Do(t, "GET", unknown, ""), http.StatusNotFound)
+		rig.Do(t, "GET", unknown, "").Want(t, http.StatusNotFound)
 	}
 
 	// A page, which begins to arrive before the product has ended it, and never is whole.
@@ -74,20 +74,20 @@ func TestLinkDiesWithItsCredential(t *testing.T) {
 	form := url.Values{"email": {product.Users[0].Email}, "password": {product.Users[0].Password}}
 	login := rig.Do(t, "POST", "http://"+product.Address+"/login", form.Encode(), "Content-Type", "application/x-www-form-urlencoded")
 	session, _, _ := strings.Cut(login.Header.Get("Set-Cookie"), ";")
-	made := wantStatus(t, rig.Do(t, "POST", product.API+"/keys", `{"name":"Short-lived"}`, "Cookie", session), http.StatusOK)
+	made := rig.Do(t, "POST", product.API+"/keys", `{"name":"Short-lived"}`, "Cookie", session).Want(t, http.StatusOK)
 	product.Users[0].Key = made.Get("key").Str
 
 	user := signIn(t, n)
-	byGrant, byKey := n.link(user.access), n.link(product.Users[0].Key)
-	wantStatus(t, rig.Do(t, "GET", byGrant, ""), http.StatusOK)
-	user.disconnect()
-	wantStatus(t, rig.Do(t, "GET", byGrant, ""), http.StatusNotFound)
+	byGrant, byKey := n.link(user.Access), n.link(product.Users[0].Key)
+	rig.Do(t, "GET", byGrant, "").Want(t, http.StatusOK)
+	user.Disconnect(publicURL)
+	rig.Do(t, "GET", byGrant, "").Want(t, http.StatusNotFound)
 
-	byGrant = n.link(signIn(t, n).access)
-	wantStatus(t, rig.Do(t, "GET", byKey, ""), http.StatusOK)
-	wantStatus(t, rest(t, product, "DELETE", "/keys/"+made.Get("id").Str), http.StatusNoContent)
-	wantStatus(t, rig.Do(t, "GET", byKey, ""), http.StatusNotFound)
-	wantStatus(t, rig.Do(t, "GET", byGrant, ""), http.StatusNotFound)
+	byGrant = n.link(signIn(t, n).Access)
+	rig.Do(t, "GET", byKey, "").Want(t, http.StatusOK)
+	product.REST(0, "DELETE", "/keys/"+made.Get("id").Str, "").Want(t, http.StatusNoContent)
+	rig.Do(t, "GET", byKey, "").Want(t, http.StatusNotFound)
+	rig.Do(t, "GET", byGrant, "").Want(t, http.StatusNotFound)
 }
 
 func TestPrivateLinkOpensOnlyWithItsCredential(t *testing.T) {
@@ -98,9 +98,9 @@ func TestPrivateLinkOpensOnlyWithItsCredential(t *testing.T) {
 	n.Start()
 	key := product.Users[0].Key
 	link := n.link(key)
-	for _, stranger := range []string{"", "sample_wrong", product.Users[1].Key, signIn(t, n).access} {
-		wantStatus(t, rig.Do(t, "GET", link, "", "x-api-key", stranger), http.StatusUnauthorized)
+	for _, stranger := range []string{"", "sample_wrong", product.Users[1].Key, signIn(t, n).Access} {
+		rig.Do(t, "GET", link, "", "x-api-key", stranger).Want(t, http.StatusUnauthorized)
 	}
-	wantStatus(t, rig.Do(t, "GET", link, "", "x-api-key", key), http.StatusOK)
-	wantStatus(t, rig.Do(t, "GET", link, "", "Authorization", "Bearer "+key), http.StatusOK)
+	rig.Do(t, "GET", link, "", "x-api-key", key).Want(t, http.StatusOK)
+	rig.Do(t, "GET", link, "", "Authorization", "Bearer "+key).Want(t, http.StatusOK)
 }

@@ -107,7 +107,7 @@ func (n *node) audit(reply rig.Reply) gjson.Result {
 func (n *node) admin(method, path, body string, headers ...string) string {
 	n.t.Helper()
 	reply := rig.Do(n.t, method, "http://"+n.Admin+path, body, append(headers, "Connection", "close")...)
-	wantStatus(n.t, reply, http.StatusOK)
+	reply.Want(n.t, http.StatusOK)
 	return reply.Body
 }
 
@@ -115,14 +115,6 @@ func (n *node) admin(method, path, body string, headers ...string) string {
 type lossy struct{ testing.TB }
 
 func (lossy) Error(...any) {}
-
-func wantStatus(t testing.TB, reply rig.Reply, status int) rig.Reply {
-	t.Helper()
-	if reply.Status != status {
-		t.Fatalf("want status %d, got %s", status, reply)
-	}
-	return reply
-}
 
 // wantWait checks a reply's Retry-After, in seconds.
 func wantWait(t testing.TB, reply rig.Reply, least, most int) {

@@ -50,27 +50,27 @@ func TestSignInAndRevocationSpanNodes(t *testing.T) {
 	t.Parallel()
 	c := startCluster(t)
 	user := signIn(t, c.a, c.b)
-	wantStatus(t, user.renew(), http.StatusOK)
+	user.Renew().Want(t, http.StatusOK)
 	for _, n := range []*node{c.a, c.b} {
-		n.with(user.access).Call("list_resumes", `{}`)
+		n.with(user.Access).Call("list_resumes", `{}`)
 	}
-	link := c.a.with(user.access).Call("download_resume_pdf", `{"id":%q}`, firstResume(t, c.product).id).Get("url").Str
-	wantStatus(t, rig.Do(t, "GET", c.b.local(link), ""), http.StatusOK)
+	link := c.a.with(user.Access).Call("download_resume_pdf", `{"id":%q}`, c.product.FirstResume()).Get("url").Str
+	rig.Do(t, "GET", c.b.local(link), "").Want(t, http.StatusOK)
 
 	user.nodes = []*node{c.a}
-	user.disconnect()
-	wantStatus(t, c.b.with(user.access).Try("list_resumes", `{}`), http.StatusUnauthorized)
-	wantStatus(t, rig.Do(t, "GET", c.b.local(link), ""), http.StatusNotFound)
+	user.Disconnect(publicURL)
+	c.b.with(user.Access).Try("list_resumes", `{}`).Want(t, http.StatusUnauthorized)
+	rig.Do(t, "GET", c.b.local(link), "").Want(t, http.StatusNotFound)
 	user.nodes = []*node{c.b}
-	rig.Equal(t, "a refresh", user.renew().Get("error").Str, "invalid_grant")
+	rig.Equal(t, "a refresh", user.Renew().Get("error").Str, "invalid_grant")
 
 	again := signIn(t, c.a, c.b)
-	c.a.with(again.access).Call("list_resumes", `{}`)
+	c.a.with(again.Access).Call("list_resumes", `{}`)
 	if output, err := c.b.Command("mcp", "revoke", "--user", c.product.Users[0].ID).CombinedOutput(); err != nil {
 		t.Fatalf("mcp revoke: %v\n%s", err, output)
 	}
-	wantStatus(t, c.a.with(again.access).Try("list_resumes", `{}`), http.StatusUnauthorized)
-	rig.Lacks(t, c.a.Log()+c.b.Log(), secretDiffers, user.access, user.refresh, c.product.Users[0].Key)
+	c.a.with(again.Access).Try("list_resumes", `{}`).Want(t, http.StatusUnauthorized)
+	rig.Lacks(t, c.a.Log()+c.b.Log(), secretDiffers, user.Access, user.Refresh, c.product.Users[0].Key)
 }
 
 func TestRateLimitIsShared(t *testing.T) {
@@ -81,7 +81,7 @@ func TestRateLimitIsShared(t *testing.T) {
 		c.b.as(0).Call("list_resumes", `{}`)
 	}
 	for _, n := range []*node{c.a, c.b} {
-		wantWait(t, wantStatus(t, n.as(0).Try("list_resumes", `{}`), http.StatusTooManyRequests), 3000, 3600)
+		wantWait(t, n.as(0).Try("list_resumes", `{}`).Want(t, http.StatusTooManyRequests), 3000, 3600)
 		n.as(1).Call("list_resumes", `{}`)
 	}
 }
@@ -89,7 +89,7 @@ func TestRateLimitIsShared(t *testing.T) {
 func TestAppendsOverTwoNodesAllSurviveWithNoGuard(t *testing.T) {
 	t.Parallel()
 	c := startCluster(t, unguarded(t))
-	r := firstResume(t, c.product)
+	r := firstResume(c.product)
 	var puts atomic.Int64
 	intercept(c.product, func(_ http.ResponseWriter, request *http.Request) bool {
 		if request.Method == http.MethodPut && request.Header.Get("If-Match") == "" {
@@ -117,7 +117,7 @@ func TestKilledNodeLosesNoEditAndNoWebhook(t *testing.T) {
 	hooks.answer(hang)
 	// The dead node's write lease, which the other must wait out, follows from the time-out.
 	c := startCluster(t, unguarded(t), "timeout 1s", hooks.line())
-	r := firstResume(t, c.product)
+	r := firstResume(c.product)
 	var requests []string
 	add := func(n *node) {
 		rig.Eventually(t, "an edit", func() bool {
@@ -167,38 +167,38 @@ func TestKilledNodeLosesNoEditAndNoWebhook(t *testing.T) {
 func TestNobodyGetsInWhileRedisIsDown(t *testing.T) {
 	t.Parallel()
 	c := startCluster(t)
-	user, r := signIn(t, c.a, c.b), firstResume(t, c.product)
+	user, r := signIn(t, c.a, c.b), firstResume(c.product)
 	link := c.a.as(0).Call("download_resume_pdf", `{"id":%q}`, r.id).Get("url").Str
-	c.a.with(user.access).Call("list_resumes", `{}`)
+	c.a.with(user.Access).Call("list_resumes", `{}`)
 
 	c.redis.Stop()
 	c.b.Kill()
 	c.b.Start() // A node starts without Redis too.
 	for _, n := range []*node{c.a, c.b} {
-		for _, bearer := range []string{user.access, c.product.Users[0].Key, c.product.Users[1].Key} {
-			wantWait(t, wantStatus(t, n.with(bearer).Try("list_resumes", `{}`), http.StatusServiceUnavailable), 1, 60)
-			wantStatus(t, r.add(n.with(bearer), "refused"), http.StatusServiceUnavailable)
+		for _, bearer := range []string{user.Access, c.product.Users[0].Key, c.product.Users[1].Key} {
+			wantWait(t, n.with(bearer).Try("list_resumes", `{}`).Want(t, http.StatusServiceUnavailable), 1, 60)
+			r.add(n.with(bearer), "refused").Want(t, http.StatusServiceUnavailable)
 			wantError(t, api(n, bearer, "GET", "/events", ""), http.StatusServiceUnavailable, "unavailable")
 		}
-		wantStatus(t, rig.Do(t, "GET", n.local(link), ""), http.StatusServiceUnavailable)
-		wantStatus(t, user.renew(), http.StatusServiceUnavailable)
+		rig.Do(t, "GET", n.local(link), "").Want(t, http.StatusServiceUnavailable)
+		user.Renew().Want(t, http.StatusServiceUnavailable)
 		rig.Contains(t, n.Log(), "cannot use Redis at "+c.redis.Address)
 		rig.Contains(t, n.admin("GET", "/metrics", ""), `reason="unavailable"`)
 	}
-	rig.Equal(t, "refused edits that landed", r.skills(t)["refused"], 0)
+	rig.Equal(t, "refused edits that landed", r.skills()["refused"], 0)
 
 	c.redis.Start()
 	for i, n := range []*node{c.a, c.b} {
 		rig.Eventually(t, "the node to recover", func() bool {
-			reply := n.with(user.access).Try("list_resumes", `{}`)
+			reply := n.with(user.Access).Try("list_resumes", `{}`)
 			if !reply.Succeeded() {
-				wantStatus(t, reply, http.StatusServiceUnavailable)
+				reply.Want(t, http.StatusServiceUnavailable)
 			}
 			return reply.Succeeded()
 		})
-		r.mustAdd(n.with(user.access), fmt.Sprint("recovered ", i))
+		r.mustAdd(n.with(user.Access), fmt.Sprint("recovered ", i))
 	}
-	wantStatus(t, user.renew(), http.StatusOK)
+	user.Renew().Want(t, http.StatusOK)
 }
 
 func TestNodesMayShareCaddysStorageInPlaceOfASecret(t *testing.T) {
@@ -212,7 +212,7 @@ func TestNodesMayShareCaddysStorageInPlaceOfASecret(t *testing.T) {
 		n.Start()
 		nodes = append(nodes, n)
 	}
-	nodes[0].with(signIn(t, nodes...).access).Call("list_resumes", `{}`)
+	nodes[0].with(signIn(t, nodes...).Access).Call("list_resumes", `{}`)
 	rig.Lacks(t, nodes[0].Log()+nodes[1].Log(), secretDiffers)
 }
 

@@ -23,7 +23,7 @@ func TestMetricsOfTwoGatewaysAcrossAReload(t *testing.T) {
 	t.Parallel()
 	const second = publicOrigin + "/second"
 	product := sampletest.Start(t)
-	n, r := newNode(t, product), firstResume(t, product)
+	n, r := newNode(t, product), firstResume(product)
 	n.Configure(fmt.Sprintf("mcp_gateway %s {\nupstream %s\n}\nmcp_gateway %s {\nupstream %[2]s\n}", publicURL, product.API, second))
 	n.Start()
 	other := rig.Client{T: t, URL: n.local(second), Bearer: product.Users[0].Key}
@@ -58,15 +58,15 @@ func TestMetricsOfTwoGatewaysAcrossAReload(t *testing.T) {
 func TestAuditLine(t *testing.T) {
 	t.Parallel()
 	product := sampletest.Start(t)
-	n, r := startNode(t, product), firstResume(t, product)
+	n, r := startNode(t, product), firstResume(product)
 	user := signIn(t, n)
 	arguments := fmt.Sprintf(`{"id":%q,"operations":[{"op":"replace","path":"/content/basics/headline","value":"Lighthouse keeper"}]}`, r.id)
-	reply := n.with(user.access).RPC("tools/call", `{"name":"patch_resume","arguments":`+arguments+`}`, "X-Forwarded-For", "192.0.2.7")
+	reply := n.with(user.Access).RPC("tools/call", `{"name":"patch_resume","arguments":`+arguments+`}`, "X-Forwarded-For", "192.0.2.7")
 	line := n.audit(reply)
 	for field, want := range map[string]string{
 		"logger": "http.handlers.mcp_gateway", "level": "info", "user": product.Users[0].ID, "client": "Test Assistant", "address": "192.0.2.7",
 		"method": "tools/call", "tool": "patch_resume", "document_id": r.id, "outcome": "ok", "status": "200",
-		"credential": api(n, user.access, "GET", "/events", "").Get("items.0.credential").Str,
+		"credential": api(n, user.Access, "GET", "/events", "").Get("items.0.credential").Str,
 	} {
 		rig.Equal(t, field, line.Get(field).String(), want)
 	}
@@ -76,7 +76,7 @@ func TestAuditLine(t *testing.T) {
 		"patch_refused":      n.as(0).Try("patch_resume", strings.Replace(arguments, "headline", "isLighthouse", 1)),
 		"error":              n.as(0).Try("get_resume", `{"title":"Lighthouse years"}`),
 		"upstream_refused":   n.as(0).Try("get_resume", `{"id":"Lighthouse years"}`),
-		"insufficient_scope": n.with(user.access).Try("delete_resume", `{"id":%q}`, r.id),
+		"insufficient_scope": n.with(user.Access).Try("delete_resume", `{"id":%q}`, r.id),
 		"unauthorized":       n.with("").RPC("tools/list", `{}`, "x-api-key", "sample_Lighthouse"),
 	} {
 		rig.Equal(t, "outcome", n.audit(reply).Get("outcome").Str, outcome)
@@ -84,7 +84,7 @@ func TestAuditLine(t *testing.T) {
 	n.as(0).Try("list_resumes", `{"tags":["Lighthouse"]}`)
 	rig.Do(t, "GET", n.local("/elsewhere"), "")
 	rig.Eventually(t, "the access log's line for the rest of the site", func() bool { return n.says(`"uri":"/elsewhere"`) })
-	rig.Lacks(t, n.Log(), "Lighthouse", product.Users[0].Key, user.access, user.refresh)
+	rig.Lacks(t, n.Log(), "Lighthouse", product.Users[0].Key, user.Access, user.Refresh)
 }
 
 func TestTraceContextReachesTheUpstream(t *testing.T) {

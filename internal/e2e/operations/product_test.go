@@ -18,12 +18,6 @@ func intercept(product *sampletest.Product, answer func(w http.ResponseWriter, r
 	}
 }
 
-// rest asks the product itself, as the first user.
-func rest(t testing.TB, product *sampletest.Product, method, path string) rig.Reply {
-	t.Helper()
-	return rig.Do(t, method, product.API+path, "", "x-api-key", product.Users[0].Key)
-}
-
 // resume is the first user's resume, with a record of the edits that were acknowledged.
 type resume struct {
 	id      string
@@ -33,9 +27,8 @@ type resume struct {
 	acknowledged []string
 }
 
-func firstResume(t testing.TB, product *sampletest.Product) *resume {
-	t.Helper()
-	return &resume{id: wantStatus(t, rest(t, product, "GET", "/resumes"), http.StatusOK).Get("0.id").Str, product: product}
+func firstResume(product *sampletest.Product) *resume {
+	return &resume{id: product.FirstResume(), product: product}
 }
 
 // add appends a skill by this name.
@@ -65,10 +58,9 @@ func (r *resume) edits() int {
 }
 
 // skills counts the product's own copy of each skill.
-func (r *resume) skills(t testing.TB) map[string]int {
-	t.Helper()
+func (r *resume) skills() map[string]int {
 	counts := map[string]int{}
-	for _, name := range rest(t, r.product, "GET", "/resumes/"+r.id).Get("data.content.skills.#.name").Array() {
+	for _, name := range r.product.REST(0, "GET", "/resumes/"+r.id, "").Get("data.content.skills.#.name").Array() {
 		counts[name.Str]++
 	}
 	return counts
@@ -77,7 +69,7 @@ func (r *resume) skills(t testing.TB) map[string]int {
 // checkNoneLost fails unless the product has each acknowledged edit, once.
 func (r *resume) checkNoneLost(t testing.TB) {
 	t.Helper()
-	counts := r.skills(t)
+	counts := r.skills()
 	for _, name := range r.acknowledged {
 		rig.Equal(t, "copies of "+name, counts[name], 1)
 	}

@@ -48,7 +48,7 @@ func TestReloadsUnderLoadLoseAndLeakNothing(t *testing.T) {
 	const reloads, writers = 100, 3
 	product, hooks := sampletest.Start(t), startReceiver(t)
 	n := startNode(t, product, unguarded(t), hooks.line())
-	r, user := firstResume(t, product), signIn(t, n)
+	r, user := firstResume(product), signIn(t, n)
 	var requests sync.Map
 	churn := func(name string, count int) {
 		var load sync.WaitGroup
@@ -57,7 +57,7 @@ func TestReloadsUnderLoadLoseAndLeakNothing(t *testing.T) {
 			load.Go(func() {
 				for turn := range turns {
 					// Caddy closes idle connections on a reload, which a request may meet.
-					client := rig.Client{T: lossy{t}, URL: n.local(publicURL), Bearer: []string{user.access, product.Users[0].Key}[turn%2]}
+					client := rig.Client{T: lossy{t}, URL: n.local(publicURL), Bearer: []string{user.Access, product.Users[0].Key}[turn%2]}
 					if reply := r.add(client, fmt.Sprint(name, turn)); reply.Succeeded() {
 						requests.Store(reply.Header.Get("X-Request-Id"), true)
 					} else if reply.Status != 0 {
@@ -102,16 +102,16 @@ func TestGrantsInBoltSurviveAReloadAndAKill(t *testing.T) {
 	n := startNode(t, sampletest.Start(t))
 	user := signIn(t, n)
 	n.Reload()
-	wantStatus(t, user.renew(), http.StatusOK)
+	user.Renew().Want(t, http.StatusOK)
 	n.Kill()
 	n.Start()
-	n.with(user.access).Call("list_resumes", `{}`)
-	wantStatus(t, user.renew(), http.StatusOK)
+	n.with(user.Access).Call("list_resumes", `{}`)
+	user.Renew().Want(t, http.StatusOK)
 
-	user.disconnect()
+	user.Disconnect(publicURL)
 	n.Kill()
 	n.Start()
-	wantStatus(t, n.with(user.access).Try("list_resumes", `{}`), http.StatusUnauthorized)
+	n.with(user.Access).Try("list_resumes", `{}`).Want(t, http.StatusUnauthorized)
 	rig.Lacks(t, n.Log(), secretDiffers)
 }
 
@@ -123,7 +123,7 @@ func TestValidateAndAFailedReloadLeaveTheServerAlone(t *testing.T) {
 	if err != nil || !strings.Contains(string(output), "Valid configuration") {
 		t.Fatalf("validate: %v\n%s", err, output)
 	}
-	n.with(user.access).Call("list_resumes", `{}`)
+	n.with(user.Access).Call("list_resumes", `{}`)
 
 	// This mistake is found only after the store has been taken.
 	n.configure("webhook nowhere secret")
@@ -132,6 +132,6 @@ func TestValidateAndAFailedReloadLeaveTheServerAlone(t *testing.T) {
 		t.Fatalf("the mistake was loaded:\n%s", output)
 	}
 	rig.Contains(t, string(output), "webhook 1 needs a complete")
-	wantStatus(t, user.renew(), http.StatusOK)
-	n.with(user.access).Call("list_resumes", `{}`)
+	user.Renew().Want(t, http.StatusOK)
+	n.with(user.Access).Call("list_resumes", `{}`)
 }

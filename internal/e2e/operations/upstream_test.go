@@ -44,9 +44,9 @@ func TestUpstreamThatIsDownGives503AndRecovers(t *testing.T) {
 	product, address := sampletest.Start(t), rig.FreeAddress(t)
 	n := startNode(t, product, "upstream http://"+address+"/api/v1")
 	for range 2 { // Down at the start, and down later.
-		wantWait(t, wantStatus(t, n.as(0).Try("list_resumes", `{}`), http.StatusServiceUnavailable), 1, 60)
-		rig.Lacks(t, wantStatus(t, n.as(0).RPC("tools/list", `{}`), http.StatusServiceUnavailable).Body, address)
-		wantStatus(t, rig.Do(t, "GET", n.local("/.well-known/oauth-protected-resource/mcp"), ""), http.StatusOK)
+		wantWait(t, n.as(0).Try("list_resumes", `{}`).Want(t, http.StatusServiceUnavailable), 1, 60)
+		rig.Lacks(t, n.as(0).RPC("tools/list", `{}`).Want(t, http.StatusServiceUnavailable).Body, address)
+		rig.Do(t, "GET", n.local("/.well-known/oauth-protected-resource/mcp"), "").Want(t, http.StatusOK)
 
 		listener, err := net.Listen("tcp", address)
 		if err != nil {
@@ -76,7 +76,7 @@ func TestUpstreamBlockBalancesChecksAndAddsHeaders(t *testing.T) {
 		header_up X-Tenant blue
 		header_down Content-Disposition "attachment; filename=blue.pdf"
 	}`, a.address, b.address))
-	r := firstResume(t, product)
+	r := firstResume(product)
 	for i := range 8 {
 		r.mustAdd(n.as(0), fmt.Sprint("first ", i))
 	}
@@ -104,7 +104,7 @@ func TestWriteIsSentWholeToTheNextServerWhenOneIsGone(t *testing.T) {
 	t.Parallel()
 	product := sampletest.Start(t)
 	n := startNode(t, product, fmt.Sprintf("upstream %s {\nto %s %s\nlb_policy round_robin\nlb_retries 2\n}", product.API, rig.FreeAddress(t), product.Address))
-	r := firstResume(t, product)
+	r := firstResume(product)
 	for i := range 4 {
 		r.mustAdd(n.as(0), fmt.Sprint("skill ", i))
 	}
@@ -119,14 +119,14 @@ func TestUpstreamOverTLS(t *testing.T) {
 	server.StartTLS() // Its certificate is for example.com.
 	block := "upstream https://example.com/api/v1 {\nto " + server.address + "\n"
 	n := startNode(t, product, block+"}")
-	wantStatus(t, n.as(0).Try("list_resumes", `{}`), http.StatusServiceUnavailable)
+	n.as(0).Try("list_resumes", `{}`).Want(t, http.StatusServiceUnavailable)
 	rig.Contains(t, n.Log(), "unknown authority")
 	rig.Equal(t, "calls to a server that is not trusted", server.calls.Load(), 0)
 
 	authority := n.Write("ca.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
 	n.configure(block + "transport http {\ntls_trust_pool file " + authority + "\n}\n}")
 	n.reload()
-	firstResume(t, product).mustAdd(n.as(0), "TLS")
+	firstResume(product).mustAdd(n.as(0), "TLS")
 	rig.Equal(t, "server name", server.last.Load().TLS.ServerName, "example.com")
 	rig.Equal(t, "Host", server.last.Load().Host, "example.com")
 }

@@ -91,7 +91,7 @@ func TestWebhookArrivesAfterTwoFailuresAndARestart(t *testing.T) {
 	t.Parallel()
 	product, hooks := sampletest.Start(t), startReceiver(t)
 	hooks.answer(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusInternalServerError) })
-	n, r := startNode(t, product, hooks.line()), firstResume(t, product)
+	n, r := startNode(t, product, hooks.line()), firstResume(product)
 	reply := r.mustAdd(n.as(0), "Juggling")
 	rig.Eventually(t, "two failures", func() bool { return hooks.attempts.Load() == 2 })
 	n.Kill()
@@ -115,7 +115,7 @@ func TestSlowReceiverHoldsUpNoCallAndNoOtherReceiver(t *testing.T) {
 	t.Parallel()
 	product, slow, quick := sampletest.Start(t), startReceiver(t), startReceiver(t)
 	slow.answer(hang)
-	n, r := startNode(t, product, slow.line(), quick.line()), firstResume(t, product)
+	n, r := startNode(t, product, slow.line(), quick.line()), firstResume(product)
 	for i := range 3 {
 		quick.await(r.mustAdd(n.as(0), fmt.Sprint("skill ", i)).Header.Get("X-Request-Id"))
 		rig.Eventually(t, "the slow receiver to be busy", func() bool { return slow.attempts.Load() > 0 })

@@ -12,7 +12,7 @@ func TestCvgenTour(t *testing.T) {
 	t.Parallel()
 	w := startTour(t, "cvgen")
 	// There is no read-only mode: a client that names no scope gets everything.
-	offersTools(visit(t, w.Deployment).connect(""), `list_resumes get_resume create_resume duplicate_resume rename_resume
+	offersTools(connect(t, w.Deployment, w.Product.VisitByPassword(0), ""), `list_resumes get_resume create_resume duplicate_resume rename_resume
 		patch_resume move_to_folder delete_resume create_folder`)
 	id := w.buildWithCvgen()
 	w.tailorWithCvgen(id)

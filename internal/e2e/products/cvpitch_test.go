@@ -14,8 +14,8 @@ import (
 func TestCvpitchTour(t *testing.T) {
 	t.Parallel()
 	w := startTour(t, "cvpitch")
-	recruiter := visit(t, w.Deployment)
-	rig.Contains(t, recruiter.open(w.Call("create_upload_link", "{}").Get("url").Str).Body, "Upload a CV")
+	recruiter := w.Product.VisitByPassword(0)
+	rig.Contains(t, recruiter.Open(w.Call("create_upload_link", "{}").Get("url").Str).Body, "Upload a CV")
 
 	const importing = `{"attachment_id":%q,"idempotency_key":"import-1"}`
 	attachment := w.stored("/attachments").Get("0.id").Str
@@ -40,14 +40,14 @@ func TestCvpitchTour(t *testing.T) {
 	w.approveAndExport(recruiter, fetched)
 }
 
-func (w tour) approveAndExport(recruiter visitor, first gjson.Result) {
+func (w tour) approveAndExport(recruiter *rig.Visitor, first gjson.Result) {
 	id, review := first.Get("id").Str, first.Get("url").Str
 	exporting := func(fetched gjson.Result, key string) string {
 		return fetched.Get(`{"submission_id":id,"expected_revision":metadata.revision,metadata.fingerprint,"idempotency_key":!"` + key + `"}`).Raw
 	}
 	const export = "export_approved_submission"
 	w.refuses("approval_required", export, exporting(first, "export-1"))
-	recruiter.submit(recruiter.open(review), "/approve", url.Values{})
+	recruiter.Submit(recruiter.Open(review), "/approve", url.Values{})
 	made := w.Call(export, exporting(first, "export-1"))
 	rig.Equal(w.T, "a repeated export", w.Call(export, exporting(first, "export-1")).Raw, made.Raw)
 
@@ -64,7 +64,7 @@ func (w tour) approveAndExport(recruiter visitor, first gjson.Result) {
 	proposal := w.Call("suggest_candidate_changes", suggestion, id)
 	w.has(proposal, "[status,review_url]", `["pending",%q]`, review)
 	w.has(w.stored("/submissions/"+id+"/evidence?paths=/headline"), "[revision,fields.0.value]", `[1,"Data Engineer"]`)
-	recruiter.submit(recruiter.open(review), proposal.Get("proposal_id").Str, url.Values{"decision": {"accept"}})
+	recruiter.Submit(recruiter.Open(review), proposal.Get("proposal_id").Str, url.Values{"decision": {"accept"}})
 	w.has(w.stored("/submissions/"+id+"/evidence?paths=/headline"), "[revision,fields.0.value]", `[2,"Senior Data Engineer"]`)
 	w.refuses("revision_stale", "suggest_candidate_changes", suggestion, id)
 
@@ -75,18 +75,18 @@ func (w tour) approveAndExport(recruiter visitor, first gjson.Result) {
 
 	// Neither a key nor a token reaches the review page's form.
 	form := "fingerprint=" + second.Get("metadata.fingerprint").Str
-	for header, credential := range map[string]string{"x-api-key": w.Bearer, "Authorization": "Bearer " + recruiter.connect("").Bearer} {
+	for header, credential := range map[string]string{"x-api-key": w.Bearer, "Authorization": "Bearer " + connect(w.T, w.Deployment, recruiter, "").Bearer} {
 		rig.Do(w.T, http.MethodPost, review+"/approve", form, header, credential, "Content-Type", "application/x-www-form-urlencoded")
 	}
 	w.has(w.stored("/submissions/"+id), "status", `"ready_for_review"`)
-	recruiter.submit(recruiter.open(review), "/approve", url.Values{})
+	recruiter.Submit(recruiter.Open(review), "/approve", url.Values{})
 	w.has(w.Call(export, exporting(second, "export-2")), "revision", "2")
 }
 
 func TestCvpitchLimits(t *testing.T) {
 	t.Parallel()
 	d := deploySession(t, "cvpitch")
-	assistant := visit(t, d).connect("")
+	assistant := connect(t, d, d.Product.VisitByPassword(0), "")
 	offersTools(assistant, "search fetch get_job_status get_export_status")
 	lacksScope(assistant, "evidence:read", "get_candidate_evidence")
 	rig.Contains(t, assistant.Fail("search", `{"query":%q}`, strings.Repeat("x", 64<<10)), "65536")

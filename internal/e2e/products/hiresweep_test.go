@@ -22,18 +22,18 @@ func TestHiresweepScopes(t *testing.T) {
 		"apply:run":      "apply_to_job submit_application",
 	}
 	d := deploySession(t, "hiresweep")
-	user := visit(t, d)
+	user := d.Product.VisitByPassword(0)
 	offersTools(d.As(0), strings.Join(slices.Collect(maps.Values(published)), " "))
 	for scope, tools := range published {
-		offersTools(user.connect(scope, scope), tools)
+		offersTools(connect(t, d, user, scope, scope), tools)
 	}
 
-	reader := user.connect("")
+	reader := connect(t, d, user, "")
 	offersTools(reader, published["resumes:read"]+" "+published["jobs:read"])
 	lacksScope(reader, "apply:run", "apply_to_job")
 
 	// What spends credits or cannot be undone starts unticked.
-	eager := user.connect(strings.Join(slices.Collect(maps.Keys(published)), " "))
+	eager := connect(t, d, user, strings.Join(slices.Collect(maps.Keys(published)), " "))
 	offersTools(eager, strings.Join([]string{published["resumes:read"], published["resumes:write"], published["jobs:read"], published["jobs:write"]}, " "))
 }
 

@@ -2,7 +2,6 @@ package products
 
 import (
 	"net/http"
-	"net/url"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -67,7 +66,7 @@ func (w tour) tailorACopy(id string) {
 	w.Call("get_resume", `{"id":%q}`, copied)
 	const headline = `{"id":%q,"operations":[{"op":"replace","path":"/content/basics/headline","value":"Platform Engineer"}]}`
 	w.Call("patch_resume", headline, copied)
-	rig.Contains(w.T, visit(w.T, w.Deployment).open(made.Get("url").Str).Body, "Software Engineer (copy)", "Platform Engineer")
+	rig.Contains(w.T, w.Product.VisitByPassword(0).Open(made.Get("url").Str).Body, "Software Engineer (copy)", "Platform Engineer")
 	w.has(w.stored("/resumes/"+id), "@this", "%s", original.Raw)
 
 	w.has(w.Call("update_resume", `{"id":%q,"name":"For the bank","tags":["bank"]}`, copied), "[name,tags,shareUrl]", `["For the bank",["bank"],null]`)
@@ -125,14 +124,14 @@ func (w tour) standardPrompts(id string) {
 func TestStandardSignsInThroughTheSample(t *testing.T) {
 	t.Parallel()
 	d := deploySession(t, "standard")
-	user := visit(t, d)
-	assistant := user.connect("")
+	user := d.Product.VisitByPassword(0)
+	assistant := connect(t, d, user, "")
 	assistant.Call("create_resume", `{"name":"By the assistant"}`)
 	rig.Contains(t, d.REST(0, http.MethodGet, "/resumes", "").Body, "By the assistant")
 	lacksScope(assistant, "resumes:delete", "delete_resume")
 
-	rig.Contains(t, user.open(d.Origin+"/keys").Body, "Tour")
-	user.submit(user.open(d.URL+"/account"), "/account", url.Values{"do": {"disconnect"}})
+	rig.Contains(t, user.Open(d.Origin+"/keys").Body, "Tour")
+	user.Disconnect(d.URL)
 	rig.Equal(t, "status after disconnecting", assistant.Try("list_resumes", "{}").Status, http.StatusUnauthorized)
-	rig.Lacks(t, user.open(d.Origin+"/keys").Body, "Tour")
+	rig.Lacks(t, user.Open(d.Origin+"/keys").Body, "Tour")
 }

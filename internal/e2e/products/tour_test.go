@@ -1,16 +1,8 @@
 package products
 
 import (
-	"crypto/rand"
-	"crypto/sha256"
-	"encoding/base64"
 	"fmt"
-	"html"
-	"io"
 	"net/http"
-	"net/http/cookiejar"
-	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -129,82 +121,11 @@ func (w tour) downloads(link gjson.Result, filename string, headers ...string) {
 	rig.Equal(w.T, "the file is a PDF", strings.HasPrefix(file.Body, "%PDF-"), true)
 }
 
-// visitor is the first user in a browser without scripts, which stays on the site.
-type visitor struct {
-	*sampletest.Deployment
-	t       testing.TB
-	browser *http.Client
-}
-
-func visit(t testing.TB, d *sampletest.Deployment) visitor {
-	jar, _ := cookiejar.New(nil) // It never fails.
-	return visitor{d, t, &http.Client{Jar: jar, CheckRedirect: func(next *http.Request, _ []*http.Request) error {
-		if !strings.HasPrefix(next.URL.String(), d.Origin+"/") {
-			return http.ErrUseLastResponse
-		}
-		return nil
-	}}}
-}
-
-func (v visitor) land(response *http.Response, err error) rig.Reply {
-	v.t.Helper()
-	if err != nil {
-		v.t.Fatal(err)
-	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	if err != nil || response.StatusCode >= http.StatusBadRequest {
-		v.t.Fatalf("%s: %s, %v\n%s", response.Request.URL.Path, response.Status, err, body)
-	}
-	return rig.Reply{Status: response.StatusCode, Header: response.Header, Body: string(body)}
-}
-
-// open goes to a page, and signs in to the sample if it asks.
-func (v visitor) open(address string) rig.Reply {
-	v.t.Helper()
-	page := v.land(v.browser.Get(address)) //nolint:bodyclose // land closes it
-	if user := v.Product.Users[0]; strings.Contains(page.Body, `action="/login"`) {
-		return v.submit(page, "/login", url.Values{"email": {user.Email}, "password": {user.Password}})
-	}
-	return page
-}
-
-var presetInput = regexp.MustCompile(`<input type="(?:hidden" name="(\w+)" value="([^"]*)"|checkbox" name="(\w+)" value="([^"]*)" checked)`)
-
-// submit sends the page's form whose action ends so, with its hidden and ticked inputs and these values.
-func (v visitor) submit(page rig.Reply, action string, values url.Values) rig.Reply {
-	v.t.Helper()
-	form := regexp.MustCompile(`(?s)action="([^"]*` + regexp.QuoteMeta(action) + `)"(.*?)</form>`).FindStringSubmatch(page.Body)
-	if form == nil {
-		v.t.Fatalf("no form for %s in %s", action, page)
-	}
-	for _, input := range presetInput.FindAllStringSubmatch(form[2], -1) {
-		values.Add(input[1]+input[3], html.UnescapeString(input[2]+input[4]))
-	}
-	return v.land(v.browser.PostForm(v.Origin+form[1], values)) //nolint:bodyclose // land closes it
-}
-
 // connect signs a new assistant in, asking for a scope. The user allows what
 // starts ticked, and ticks these besides.
-func (v visitor) connect(scope string, ticks ...string) rig.Client {
-	v.t.Helper()
-	const callback = "http://127.0.0.1/callback"
-	verifier := rand.Text() + rand.Text()
-	challenge := sha256.Sum256([]byte(verifier))
-	registered := rig.Do(v.t, http.MethodPost, v.URL+"/oauth/register",
-		`{"client_name":"Tour","token_endpoint_auth_method":"none","redirect_uris":["`+callback+`"]}`)
-	params := url.Values{"client_id": {registered.Get("client_id").Str}, "redirect_uri": {callback}}
-	consent := v.open(fmt.Sprintf("%s/oauth/authorize?%s&response_type=code&scope=%s&code_challenge_method=S256&code_challenge=%s",
-		v.URL, params.Encode(), url.QueryEscape(scope), base64.RawURLEncoding.EncodeToString(challenge[:])))
-	back, err := url.Parse(v.submit(consent, "/oauth/consent", url.Values{"decision": {"allow"}, "scope": ticks}).Header.Get("Location"))
-	if err != nil {
-		v.t.Fatal(err)
-	}
-	params.Set("grant_type", "authorization_code")
-	params.Set("code", back.Query().Get("code"))
-	params.Set("code_verifier", verifier)
-	token := v.land(v.browser.PostForm(v.URL+"/oauth/token", params)) //nolint:bodyclose // land closes it
-	return rig.Client{T: v.t, URL: v.URL, Bearer: token.Get("access_token").Str}
+func connect(t testing.TB, d *sampletest.Deployment, user *rig.Visitor, scope string, ticks ...string) rig.Client {
+	t.Helper()
+	return rig.Client{T: t, URL: d.URL, Bearer: user.Register(d.URL, "Tour").SignIn(scope, ticks...).Access}
 }
 
 // lacksScope checks that a tool is refused for want of a scope.

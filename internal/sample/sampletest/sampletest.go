@@ -22,6 +22,8 @@ type Product struct {
 	Requests atomic.Int64
 	// Intercept, if set, may answer a request in its place.
 	Intercept atomic.Pointer[func(w http.ResponseWriter, r *http.Request) (answered bool)]
+
+	t testing.TB
 }
 
 // Start starts the sample, and stops it when the test ends.
@@ -32,7 +34,7 @@ func Start(t testing.TB) *Product {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { opened.Close() })
-	p := &Product{Product: opened}
+	p := &Product{Product: opened, t: t}
 	if p.Users, err = opened.Seed(); err != nil {
 		t.Fatal(err)
 	}
@@ -45,6 +47,32 @@ func Start(t testing.TB) *Product {
 	t.Cleanup(server.Close)
 	p.Address, p.API = server.Listener.Addr().String(), server.URL+"/api/v1"
 	return p
+}
+
+// REST asks the sample itself, as the first (0) or second (1) user. The path is below its REST base.
+func (p *Product) REST(user int, method, path, body string) rig.Reply {
+	p.t.Helper()
+	return rig.Do(p.t, method, p.API+path, body, "x-api-key", p.Users[user].Key)
+}
+
+// FirstResume returns the id of a resume of the first user's.
+func (p *Product) FirstResume() string {
+	p.t.Helper()
+	return p.REST(0, http.MethodGet, "/resumes", "").Want(p.t, http.StatusOK).Get("0.id").Str
+}
+
+// VisitByKey returns that user in a new browser, who signs in by pasting their key.
+func (p *Product) VisitByKey(user int) *rig.Visitor {
+	v := rig.Visit(p.t)
+	v.Key = p.Users[user].Key
+	return v
+}
+
+// VisitByPassword returns that user in a new browser, who signs in at the sample's own login.
+func (p *Product) VisitByPassword(user int) *rig.Visitor {
+	v := rig.Visit(p.t)
+	v.Email, v.Password = p.Users[user].Email, p.Users[user].Password
+	return v
 }
 
 // Deployment is a Caddy with a gateway at /mcp, and the sample behind the rest of its site.
@@ -68,8 +96,8 @@ func (d *Deployment) As(user int) rig.Client {
 	return rig.Client{T: d.t, URL: d.URL, Bearer: d.Product.Users[user].Key}
 }
 
-// REST asks the sample itself, as that user. The path is below its REST base.
+// REST is the product's.
 func (d *Deployment) REST(user int, method, path, body string) rig.Reply {
 	d.t.Helper()
-	return rig.Do(d.t, method, d.Product.API+path, body, "x-api-key", d.Product.Users[user].Key)
+	return d.Product.REST(user, method, path, body)
 }
