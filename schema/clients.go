@@ -53,14 +53,14 @@ func (c *clientProblems) node(at Pointer, node gjson.Result) {
 		c.add(at, "VS Code refuses an array without items")
 	}
 	for name, property := range node.Get("properties").ForEach {
-		c.node(at.with("properties").with(name.Str), property)
+		c.node(at.Below("properties").Below(name.Str), property)
 	}
 	for i, option := range node.Get("anyOf").Array() {
-		c.node(at.with("anyOf").with(strconv.Itoa(i)), option)
+		c.node(at.Below("anyOf").Below(strconv.Itoa(i)), option)
 	}
 	for _, keyword := range []string{"items", "additionalProperties"} {
 		if child := node.Get(keyword); child.IsObject() {
-			c.node(at.with(keyword), child)
+			c.node(at.Below(keyword), child)
 		}
 	}
 }

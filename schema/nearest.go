@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 
@@ -30,6 +31,15 @@ func Nearest(name string, names []string) string {
 		}
 	}
 	return best
+}
+
+// DidYouMean returns a sentence, with a space before it, that offers the Nearest
+// name. It is "" if none is close.
+func DidYouMean(name string, names []string) string {
+	if near := Nearest(name, names); near != "" {
+		return fmt.Sprintf(" Did you mean %q?", near)
+	}
+	return ""
 }
 
 // likeness rates two folded names; a lower cost is a better match.

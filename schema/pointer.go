@@ -2,6 +2,7 @@ package schema
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -57,7 +58,12 @@ func (p Pointer) String() string {
 	return text.String()
 }
 
-// with returns a longer pointer that shares no memory with p.
-func (p Pointer) with(token string) Pointer {
-	return append(p[:len(p):len(p)], token)
+// Below returns a longer pointer that shares no memory with p.
+func (p Pointer) Below(token string) Pointer {
+	return append(slices.Clip(p), token)
+}
+
+// Within reports whether p is outer or lies below it.
+func (p Pointer) Within(outer Pointer) bool {
+	return len(outer) <= len(p) && slices.Equal(p[:len(outer)], outer)
 }

@@ -43,11 +43,11 @@ func (u *union) findTag() {
 // tagPaths lists the members that could be a tag, the shallowest first.
 func (sh *shape) tagPaths(parent Pointer) (paths []Pointer) {
 	for _, name := range sh.names {
-		paths = append(paths, parent.with(name))
+		paths = append(paths, parent.Below(name))
 	}
 	if len(parent)+1 < glanceDepth {
 		for _, name := range sh.names {
-			paths = append(paths, sh.certain(name).tagPaths(parent.with(name))...)
+			paths = append(paths, sh.certain(name).tagPaths(parent.Below(name))...)
 		}
 	}
 	return paths

@@ -145,7 +145,7 @@ func places(err *jsonschema.ValidationError) (paths []Pointer) {
 		return []Pointer{append(Pointer{}, err.InstanceLocation...)}
 	}
 	for _, token := range tokens {
-		paths = append(paths, Pointer(err.InstanceLocation).with(token))
+		paths = append(paths, Pointer(err.InstanceLocation).Below(token))
 	}
 	return paths
 }

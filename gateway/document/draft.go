@@ -116,7 +116,7 @@ func (d *draft) apply() (whole bool) {
 			continue
 		}
 		if missing, ok := errors.AsType[*patch.Missing](err); ok {
-			if slices.ContainsFunc(skipped, func(path schema.Pointer) bool { return raw.Within(missing.Place.Path, path) }) {
+			if slices.ContainsFunc(skipped, func(path schema.Pointer) bool { return missing.Place.Path.Within(path) }) {
 				continue
 			}
 		}
@@ -168,7 +168,7 @@ func (d *draft) blame(plain schema.Pointer) (blamed *change) {
 	stable := patch.Locate(d.result, plain, d.rules.IDKey).Stable()
 	for depth := len(plain); depth >= 0 && blamed == nil; depth-- {
 		for i, c := range d.changes {
-			if raw.Within(stable, c.stable) || raw.Within(c.stable, stable[:depth]) || raw.Within(plain, c.path) && blamed == nil {
+			if stable.Within(c.stable) || c.stable.Within(stable[:depth]) || plain.Within(c.path) && blamed == nil {
 				blamed = &d.changes[i]
 			}
 		}

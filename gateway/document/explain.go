@@ -37,7 +37,7 @@ func (d *draft) failed(op operation, err error) {
 				// The item that was meant may be at another index now.
 				d.race.Check(patch.Edit{Op: op.Op, Place: place, Value: op.Value})
 			}
-			if last.Counted && op.Op == patch.Move && !slices.Equal(place.Path, op.From) && raw.Within(op.From, place.Path[:len(place.Steps)-1]) {
+			if last.Counted && op.Op == patch.Move && !slices.Equal(place.Path, op.From) && op.From.Within(place.Path[:len(place.Steps)-1]) {
 				message += " A move takes its item out first, so these indices count without it, and /- is the end."
 			}
 			found = d.showItems(place)

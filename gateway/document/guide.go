@@ -80,11 +80,11 @@ func (t *Type) examples(root schema.Node) []example {
 	if list == nil {
 		return examples
 	}
-	named := raw.Below(list, "@"+exampleID)
+	named := list.Below("@" + exampleID)
 	return append(examples,
-		example{"Append an item", op(patch.Add, raw.Below(list, "-"), member("value", string(item.Example(t.rules.IDKey))))},
+		example{"Append an item", op(patch.Add, list.Below("-"), member("value", string(item.Example(t.rules.IDKey))))},
 		example{"Change the item whose id is " + exampleID, op(patch.Replace, slices.Concat(named, inItem), member("value", exampleText))},
-		example{"Move it to the top", op(patch.Move, raw.Below(list, "0"), text("from", named.String()))},
+		example{"Move it to the top", op(patch.Move, list.Below("0"), text("from", named.String()))},
 		example{"Remove it", op(patch.Remove, named, raw.Member{})},
 	)
 }
@@ -105,7 +105,7 @@ func find(root schema.Node, fits func(node schema.Node, name string) bool) schem
 	}
 	for queue := []place{{node: root}}; len(queue) > 0 && len(queue[0].path) < 4; queue = queue[1:] {
 		for _, name := range queue[0].node.Required() {
-			child := place{queue[0].node.Child(name, json.RawMessage("{}")), raw.Below(queue[0].path, name)}
+			child := place{queue[0].node.Child(name, json.RawMessage("{}")), queue[0].path.Below(name)}
 			if fits(child.node, name) {
 				return child.path
 			}

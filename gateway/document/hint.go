@@ -44,7 +44,7 @@ func (t *Type) strayStart(top string, path, root schema.Pointer) string {
 		return ` The path of the whole is "", not "/".`
 	}
 	for _, stray := range []schema.Pointer{root, t.body, {"data"}, path[:1]} {
-		if len(stray) == 0 || !raw.Within(path, stray) {
+		if len(stray) == 0 || !path.Within(stray) {
 			continue
 		}
 		rest := path[len(stray):]
@@ -109,8 +109,5 @@ func (t *Type) slip(place patch.Place, root schema.Pointer) string {
 	if hint := t.hint(place, root); hint != "" {
 		return hint
 	}
-	if near := schema.Nearest(name, names); near != "" {
-		return fmt.Sprintf(" Did you mean %q?", near)
-	}
-	return ""
+	return schema.DidYouMean(name, names)
 }

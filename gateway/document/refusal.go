@@ -68,7 +68,7 @@ func refusal(problems []Problem) error {
 
 // problem blames the operation for what is wrong at a path from the document's root.
 func (op operation) problem(path schema.Pointer, message, found string) Problem {
-	if raw.Within(path, op.part.Root) {
+	if path.Within(op.part.Root) {
 		path = path[len(op.part.Root):]
 	}
 	p := Problem{Argument: op.part.Name, Operation: &op.index, Path: raw.Clip(path.String(), 300), Message: message}

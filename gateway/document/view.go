@@ -54,15 +54,15 @@ func (t *Type) nodeAt(path schema.Pointer) (schema.Node, error) {
 		switch {
 		case slices.Contains(names, token), isItem(token) && slices.Contains(types, "array"):
 		case slices.Contains(types, "array") && !slices.Contains(types, "object"):
-			fault = fmt.Sprintf("is an array. Its items are at %q.", raw.Below(path[:i], "-"))
+			fault = fmt.Sprintf("is an array. Its items are at %q.", path[:i].Below("-"))
 		case types != nil && !slices.Contains(types, "object"):
 			fault = fmt.Sprintf("is of type %s, with nothing inside it.", strings.Join(types, " or "))
 		case len(names) > 0 && child.Types() == nil:
 			fault = fmt.Sprintf("has no %q.", raw.Clip(token, 60))
 			if i == 0 && len(path) > 1 && slices.Contains(names, path[1]) {
 				fault += fmt.Sprintf(" Leave that out: %q.", path[1:])
-			} else if near := schema.Nearest(token, names); near != "" {
-				fault += fmt.Sprintf(" Did you mean %q?", near)
+			} else {
+				fault += schema.DidYouMean(token, names)
 			}
 			fault += " Its keys are: " + strings.Join(names, ", ") + "."
 		}

@@ -129,10 +129,10 @@ func (d *draft) landedIn(body string) bool {
 	for _, ours := range raw.Diff(d.base.Body, d.result, idKey) {
 		undone := func(theirs raw.Difference) bool {
 			if ours.Reordered || theirs.Reordered {
-				return raw.Within(ours.Path, theirs.Path) && (ours.Reordered || !theirs.Reordered)
+				return ours.Path.Within(theirs.Path) && (ours.Reordered || !theirs.Reordered)
 			}
 			// The upstream may fill in members of what was written.
-			return raw.Within(ours.Path, theirs.Path) || raw.Within(theirs.Path, ours.Path) && theirs.Old != ""
+			return ours.Path.Within(theirs.Path) || theirs.Path.Within(ours.Path) && theirs.Old != ""
 		}
 		if slices.ContainsFunc(since, undone) {
 			return false

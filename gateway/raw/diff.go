@@ -99,7 +99,7 @@ func diff(found []Difference, path schema.Pointer, old, updated, idKey string) [
 	}
 	for _, pair := range pairs {
 		if pair.Old != pair.New {
-			found = diff(found, Below(path, pair.Token), pair.Old, pair.New, idKey)
+			found = diff(found, path.Below(pair.Token), pair.Old, pair.New, idKey)
 		}
 	}
 	return found
@@ -124,14 +124,4 @@ func reordered(old []Pair, after []Item) bool {
 		}
 	}
 	return false
-}
-
-// Below returns a longer path that shares no memory with path.
-func Below(path schema.Pointer, token string) schema.Pointer {
-	return append(slices.Clip(path), token)
-}
-
-// Within reports whether path is outer or lies below it.
-func Within(path, outer schema.Pointer) bool {
-	return len(outer) <= len(path) && slices.Equal(path[:len(outer)], outer)
 }

@@ -16,8 +16,8 @@ const (
 	MaxOperations = 500
 	// MaxBytes bounds a patch, and a document that a patch enlarges.
 	MaxBytes = 4 << 20
-	// MaxPath bounds the text of a path.
-	MaxPath = 1024
+	// maxPath bounds the text of a path.
+	maxPath = 1024
 	// maxCopied bounds the bytes that a patch's copy operations make.
 	maxCopied = 1 << 20
 	// maxWork bounds the document's size, summed over a patch's operations.
@@ -122,7 +122,7 @@ func (e *Editor) transfer(op Operation) error {
 	if slices.Equal(from, to) {
 		return nil
 	}
-	if raw.Within(to, from) {
+	if to.Within(from) {
 		return errors.New("A value cannot be moved into one of its own children.")
 	}
 	if err := e.edit(Edit{Op: Remove, Place: source, Taken: true}); err != nil {

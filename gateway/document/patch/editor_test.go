@@ -138,7 +138,7 @@ func FuzzPatch(f *testing.F) {
 		if !json.Valid([]byte(result)) {
 			t.Fatalf("the result is not JSON: %s", result)
 		}
-		if again, _, err := apply(document, resolved); len(resolved) < MaxPath && !raw.Equal(again, result) {
+		if again, _, err := apply(document, resolved); len(resolved) < maxPath && !raw.Equal(again, result) {
 			t.Fatalf("%s gives %s, %v; want %s", resolved, again, err, result)
 		}
 	})

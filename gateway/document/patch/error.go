@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/resumegate/resumegate/gateway/raw"
+	"github.com/resumegate/resumegate/schema"
 )
 
 // maxNames bounds the keys that an error lists.
@@ -62,7 +63,7 @@ func keys(step Step, guess bool) string {
 	}
 	hint := ""
 	if guess {
-		hint = didYouMean(step.Token, names)
+		hint = schema.DidYouMean(step.Token, names)
 	}
 	if len(names) > maxNames {
 		names = append(names[:maxNames], "…")

@@ -69,7 +69,7 @@ func Parse(text string) (Operation, error) {
 	}
 	op := Operation{Op: raw.Text(raw.Get(text, "op"))}
 	if !slices.Contains(kinds, op.Op) {
-		return op, fmt.Errorf(`"op" is %q; it must be one of %s.%s`, raw.Clip(op.Op, 60), strings.Join(kinds, ", "), didYouMean(op.Op, kinds))
+		return op, fmt.Errorf(`"op" is %q; it must be one of %s.%s`, raw.Clip(op.Op, 60), strings.Join(kinds, ", "), schema.DidYouMean(op.Op, kinds))
 	}
 	var err error
 	if op.Path, err = pointer(text, op.Op, "path"); err != nil {
@@ -96,8 +96,8 @@ func pointer(operation, kind, name string) (schema.Pointer, error) {
 
 // ParsePath is schema.ParsePointer with a limit, and a sentence for its error.
 func ParsePath(text string) (schema.Pointer, error) {
-	if len(text) > MaxPath {
-		return nil, fmt.Errorf("A path is at most %d bytes long.", MaxPath)
+	if len(text) > maxPath {
+		return nil, fmt.Errorf("A path is at most %d bytes long.", maxPath)
 	}
 	path, err := schema.ParsePointer(text)
 	if err != nil {
@@ -123,11 +123,4 @@ func repeatedName(value string) (string, bool) {
 		}
 	}
 	return "", false
-}
-
-func didYouMean(name string, names []string) string {
-	if near := schema.Nearest(name, names); near != "" {
-		return fmt.Sprintf(" Did you mean %q?", near)
-	}
-	return ""
 }

@@ -166,7 +166,7 @@ func (r *Record) shifted(w viewer, path schema.Pointer, was, now view, before, a
 	}
 	for _, p := range pairs {
 		if p.Old != p.New && raw.Alike(p.Old, p.New) {
-			changed = r.shifted(w, raw.Below(path, p.Token), w.child(was, p.Token, inList), w.child(now, p.Token, inList), p.Old, p.New) || changed
+			changed = r.shifted(w, path.Below(p.Token), w.child(was, p.Token, inList), w.child(now, p.Token, inList), p.Old, p.New) || changed
 		}
 	}
 	return changed

@@ -101,7 +101,7 @@ func (r Rules) faults(regions []region, keys []fault) []fault {
 
 // inspect finds the faults that a schema lets through.
 func (r Rules) inspect(found []fault, node schema.Node, path schema.Pointer, value string) []fault {
-	if raw.IsText(value) && r.IsHTML(path) {
+	if raw.IsText(value) && r.isHTML(path) {
 		for _, h := range hazards(raw.Text(value)) {
 			found = append(found, fault{detail: h.text, Violation: schema.Violation{
 				Path: path, Rule: ruleHTML, Found: json.RawMessage(raw.Quote(raw.Clip(h.text, maxFound))),
@@ -118,7 +118,7 @@ func (r Rules) inspect(found []fault, node schema.Node, path schema.Pointer, val
 		if raw.IsList(value) {
 			member.Name = strconv.Itoa(i)
 		}
-		below := raw.Below(path, member.Name)
+		below := path.Below(member.Name)
 		if raw.IsObject(value) {
 			found = unknown(found, node, below, member.Value)
 		}

@@ -61,7 +61,7 @@ func (c *changes) find(node schema.Node, path schema.Pointer, before, after stri
 		if pair.Old == pair.New {
 			continue
 		}
-		below := raw.Below(path, pair.Token)
+		below := path.Below(pair.Token)
 		if raw.IsObject(after) && pair.Old == "" {
 			c.keysAfter = unknown(c.keysAfter, node, below, pair.New)
 		} else if raw.IsObject(after) && pair.New == "" {

@@ -117,7 +117,7 @@ func (f *filling) value(node schema.Node, path schema.Pointer, value string) str
 		if f.edit.Source == nil && omitted(child, member.Value) && (child.Default() != nil || !slices.Contains(node.Required(), member.Name)) {
 			members[i].Value = ""
 		} else if raw.HasChildren(member.Value) {
-			members[i].Value = f.value(child, raw.Below(path, member.Name), member.Value)
+			members[i].Value = f.value(child, path.Below(member.Name), member.Value)
 		}
 	}
 	for _, name := range node.Required() {
@@ -126,7 +126,7 @@ func (f *filling) value(node schema.Node, path schema.Pointer, value string) str
 		}
 		if fallback := node.Child(name, parent).Default(); fallback != nil {
 			members = append(members, raw.Member{Name: name, Value: raw.Compact(fallback)})
-			f.Defaults = append(f.Defaults, raw.Below(path, name))
+			f.Defaults = append(f.Defaults, path.Below(name))
 		}
 	}
 	if slices.Equal(members, given) {

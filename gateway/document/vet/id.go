@@ -49,7 +49,7 @@ func (f *filling) sample(items string) string {
 // item completes an item of the array at path, its id first.
 func (f *filling) item(node schema.Node, path schema.Pointer, index int, value string, siblings list) string {
 	if f.err != nil || !raw.IsObject(value) {
-		return f.value(node, raw.Below(path, strconv.Itoa(index)), value)
+		return f.value(node, path.Below(strconv.Itoa(index)), value)
 	}
 	object := node.Resolve(json.RawMessage(value))
 	given := raw.Get(value, f.IDKey)
@@ -57,7 +57,7 @@ func (f *filling) item(node schema.Node, path schema.Pointer, index int, value s
 	if named := slices.Contains(object.Properties(), f.IDKey) || slices.Contains(object.Required(), f.IDKey); named || !object.Closed() && siblings.sample+given != "" {
 		id = f.choose(object.Child(f.IDKey, json.RawMessage(value)), given, siblings)
 	}
-	path = raw.Below(path, raw.Item{ID: raw.Text(id)}.Token(index))
+	path = path.Below(raw.Item{ID: raw.Text(id)}.Token(index))
 	if id != given {
 		members := slices.DeleteFunc(raw.Members(value), func(m raw.Member) bool { return m.Name == f.IDKey })
 		value = raw.Object(slices.Insert(members, 0, raw.Member{Name: f.IDKey, Value: id})...)

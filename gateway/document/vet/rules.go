@@ -30,8 +30,8 @@ func (r Rules) At(place patch.Place) schema.Node {
 	return node
 }
 
-// IsHTML reports whether the field at a path holds HTML.
-func (r Rules) IsHTML(path schema.Pointer) bool {
+// isHTML reports whether the field at a path holds HTML.
+func (r Rules) isHTML(path schema.Pointer) bool {
 	return slices.ContainsFunc(r.HTML, func(pattern schema.Pointer) bool { return matches(pattern, path) })
 }
 
