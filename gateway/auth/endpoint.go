@@ -39,7 +39,7 @@ func checkURL(setting, text string) error {
 }
 
 // fetchJSON decodes the answer to a request. Its errors quote none of it.
-func fetchJSON(request *http.Request, into any) error {
+func fetchJSON[T any](request *http.Request, into *T) error {
 	request.Header.Set("Accept", "application/json")
 	response, err := issuerClient.Do(request)
 	if err != nil {
@@ -59,7 +59,7 @@ func fetchJSON(request *http.Request, into any) error {
 	return nil
 }
 
-func getJSON(ctx context.Context, address string, into any) error {
+func getJSON[T any](ctx context.Context, address string, into *T) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return err

@@ -19,8 +19,8 @@ type Resource struct {
 	Scopes, DefaultScopes []string
 }
 
-// MetadataPath returns the path of the resource's metadata (RFC 9728, section 3.1).
-func (r *Resource) MetadataPath() string {
+// metadataPath returns the path of the resource's metadata (RFC 9728, section 3.1).
+func (r *Resource) metadataPath() string {
 	return "/.well-known/oauth-protected-resource" + strings.TrimSuffix(r.URL.Path, "/")
 }
 
@@ -60,7 +60,7 @@ func (r *Resource) ScopeChallenge(c *Caller, missing []string) string {
 }
 
 func (r *Resource) metadataParameter() string {
-	address := url.URL{Scheme: r.URL.Scheme, Host: r.URL.Host, Path: r.MetadataPath()}
+	address := url.URL{Scheme: r.URL.Scheme, Host: r.URL.Host, Path: r.metadataPath()}
 	return "resource_metadata=" + quote(address.String())
 }
 

@@ -39,7 +39,7 @@ type list[T any] struct {
 // Serve answers a request for /events, /event-types, /hooks or /hooks/ID, given
 // as path. The caller must be confirmed.
 func (l *Log) Serve(w http.ResponseWriter, r *http.Request, path string, c *auth.Caller, requestID string) {
-	status, reply, err := l.route(r, path, c)
+	err := l.route(w, r, path, c)
 	if refused, ok := errors.AsType[*refusal](err); ok {
 		maps.Copy(w.Header(), refused.header)
 		WriteError(w, refused.status, refused.code, refused.message, requestID)
@@ -47,35 +47,47 @@ func (l *Log) Serve(w http.ResponseWriter, r *http.Request, path string, c *auth
 		l.options.Logger.Error("events are unavailable", "request_id", requestID, "error", err)
 		w.Header().Set("Retry-After", "5")
 		WriteError(w, http.StatusServiceUnavailable, "unavailable", "Events are unavailable at the moment. Try again shortly.", requestID)
-	} else {
-		writeJSON(w, status, reply)
 	}
 }
 
-func (l *Log) route(r *http.Request, path string, c *auth.Caller) (status int, reply any, err error) {
+// route answers the request, unless it returns an error.
+func (l *Log) route(w http.ResponseWriter, r *http.Request, path string, c *auth.Caller) error {
 	id, oneHook := strings.CutPrefix(path, "/hooks/")
 	switch get := r.Method == http.MethodGet; {
 	case path == "/events" && get:
-		reply, err = l.listEvents(r, c)
+		events, err := l.listEvents(r, c)
+		return answer(w, http.StatusOK, events, err)
 	case path == "/event-types" && get:
-		reply = list[Type]{l.typesFor(c)}
+		return answer(w, http.StatusOK, list[Type]{l.typesFor(c)}, nil)
 	case path == "/events" || path == "/event-types":
-		err = wrongMethod("GET")
+		return wrongMethod("GET")
 	case path == "/hooks" && get:
-		reply, err = l.listHooks(r.Context(), c)
+		hooks, err := l.listHooks(r.Context(), c)
+		return answer(w, http.StatusOK, hooks, err)
 	case path == "/hooks" && r.Method == http.MethodPost:
-		reply, err = l.createHook(r, c)
-		return http.StatusCreated, reply, err
+		made, err := l.createHook(r, c)
+		return answer(w, http.StatusCreated, made, err)
 	case path == "/hooks":
-		err = wrongMethod("GET, POST")
+		return wrongMethod("GET, POST")
 	case oneHook && r.Method == http.MethodDelete:
-		return http.StatusNoContent, nil, l.deleteHook(r.Context(), c, id)
+		err := l.deleteHook(r.Context(), c, id)
+		if err == nil {
+			w.Header().Set("Cache-Control", "no-store")
+			w.WriteHeader(http.StatusNoContent)
+		}
+		return err
 	case oneHook:
-		err = wrongMethod("DELETE")
-	default:
-		err = notFound("There is no such path. Events are at /events, /event-types and /hooks.")
+		return wrongMethod("DELETE")
 	}
-	return http.StatusOK, reply, err
+	return notFound("There is no such path. Events are at /events, /event-types and /hooks.")
+}
+
+// answer writes the reply if err is nil, and returns err.
+func answer[T any](w http.ResponseWriter, status int, reply T, err error) error {
+	if err == nil {
+		writeJSON(w, status, reply)
+	}
+	return err
 }
 
 func (l *Log) typesFor(c *auth.Caller) []Type {
@@ -98,12 +110,8 @@ func WriteError(w http.ResponseWriter, status int, code, message, requestID stri
 	writeJSON(w, status, map[string]detail{"error": {code, message, requestID}})
 }
 
-func writeJSON(w http.ResponseWriter, status int, reply any) {
+func writeJSON[T any](w http.ResponseWriter, status int, reply T) {
 	w.Header().Set("Cache-Control", "no-store")
-	if reply == nil {
-		w.WriteHeader(status)
-		return
-	}
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.WriteHeader(status)
