@@ -91,8 +91,12 @@ func (c *Client) Do(ctx context.Context, request openapi.Request, credential htt
 		return nil, err
 	}
 	defer response.Body.Close()
-	body, err := readBody(ctx, response)
-	if err == nil && tooDeep(body) {
+	var body []byte
+	// The length in a reply to HEAD is that of a body that does not follow.
+	if request.Method != http.MethodHead {
+		body, err = readBody(ctx, response)
+	}
+	if body = asUTF8(response.Header, body); err == nil && tooDeep(body) {
 		err = errTooDeep
 	}
 	if err != nil {
@@ -112,13 +116,17 @@ func (c *Client) Open(ctx context.Context, request openapi.Request, credential h
 	if err != nil {
 		return nil, c.fault(ctx, err)
 	}
-	if response.StatusCode/100 == 2 {
+	err = decompress(response)
+	if err == nil && response.StatusCode/100 == 2 {
 		return response, nil
 	}
 	defer response.Body.Close()
+	if response.StatusCode/100 == 2 {
+		return nil, c.fault(ctx, err)
+	}
 	// The status is the answer; a body that breaks off only says less about it.
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody))
-	if tooDeep(body) {
+	if body = asUTF8(response.Header, body); tooDeep(body) {
 		body = nil
 	}
 	return nil, c.refusal(ctx, response, body)

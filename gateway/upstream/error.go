@@ -72,6 +72,8 @@ func (c *Client) fault(ctx context.Context, cause error) *Error {
 		fault.Message, fault.certain = "The product cannot be reached right now. Nothing was changed; try again shortly.", true
 	case errors.Is(cause, errTooLarge):
 		fault.Message = fmt.Sprintf("The product's reply is larger than the limit of %d MiB.", MaxReply>>20)
+	case errors.Is(cause, errCoding):
+		fault.Message = "The product's reply is compressed with something other than gzip. The operator should turn that off."
 	case errors.Is(cause, errTooDeep):
 		fault.Message = fmt.Sprintf("The product's reply nests deeper than the limit of %d levels.", maxNesting)
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"slices"
 
 	"github.com/resumegate/resumegate/config"
@@ -27,6 +28,9 @@ func (do Doer) Pages(ctx context.Context, operation *openapi.Operation, args map
 		reply, err := do(ctx, request)
 		if err != nil {
 			return err
+		}
+		if reply.Status == http.StatusNoContent {
+			return nil // Some APIs say so of an empty page.
 		}
 		if size += len(reply.Body); reply.Kind() != JSON {
 			return ErrNotJSON

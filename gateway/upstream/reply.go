@@ -12,7 +12,8 @@ import (
 // ErrNotJSON is for a 2xx whose body should be JSON and is not.
 var ErrNotJSON = errors.New("The product answered with something other than JSON, such as a web page. The operator should check the upstream URL.")
 
-// Reply is a 2xx answer, read whole. Its body is borrowed, as raw.Borrow says.
+// Reply is a 2xx answer, read whole, with text as UTF-8. Its body is borrowed,
+// as raw.Borrow says.
 type Reply struct {
 	Status int
 	Header http.Header
