@@ -61,23 +61,39 @@ func (noMetrics) Call(string, string, time.Duration) {}
 func (noMetrics) Refusal(string)                     {}
 func (noMetrics) Conflict()                          {}
 
-func newTestGateway(t *testing.T, log io.Writer, strict bool) *Gateway {
+type transport func(*http.Request) (*http.Response, error)
+
+func (f transport) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
+
+func testOptions(t *testing.T, profile string, upstream http.RoundTripper, log io.Writer) Options {
 	t.Helper()
 	options := Options{
-		Transport: fakeUpstream{}, Store: store.OpenBolt(filepath.Join(t.TempDir(), "store.db")), Memory: document.NewMemory(1 << 20),
-		Metrics: noMetrics{}, Logger: slog.New(slog.NewTextHandler(log, nil)), Strict: strict,
+		Transport: upstream, Store: store.OpenBolt(filepath.Join(t.TempDir(), "store.db")), Memory: document.NewMemory(1 << 20),
+		Metrics: noMetrics{}, Logger: slog.New(slog.NewTextHandler(log, nil)),
 	}
 	t.Cleanup(func() { options.Store.Close() })
 	options.URL, _ = ParseURL("https://resumes.example.com/mcp")
 	options.Upstream, _ = ParseUpstream("http://upstream.invalid")
 	var err error
-	if options.Profile, err = config.Parse("test.yaml", []byte(testProfile)); err != nil {
+	if options.Profile, err = config.Parse("test.yaml", []byte(profile)); err != nil {
 		t.Fatal(err)
 	}
-	g, err := New(options)
+	return options
+}
+
+func gatewayOf(t *testing.T, profile string, upstream http.RoundTripper, log io.Writer) *Gateway {
+	t.Helper()
+	g, err := New(testOptions(t, profile, upstream, log))
 	if err != nil {
 		t.Fatal(err)
 	}
+	return g
+}
+
+func newTestGateway(t *testing.T, log io.Writer, strict bool) *Gateway {
+	t.Helper()
+	g := gatewayOf(t, testProfile, fakeUpstream{}, log)
+	g.options.Strict = strict
 	return g
 }
 

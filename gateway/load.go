@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -25,14 +26,17 @@ const (
 
 // loader is the state of reading the upstream's OpenAPI document and schemas.
 type loader struct {
-	mutex    sync.Mutex
+	// turn is a lock that can be waited for under a context.
+	turn     chan struct{}
 	tried    time.Time
 	err      error
 	digest   [sha256.Size]byte
 	replaced chan struct{}
 }
 
-func newLoader() loader { return loader{replaced: make(chan struct{}, 1)} }
+func newLoader() loader {
+	return loader{turn: make(chan struct{}, 1), replaced: make(chan struct{}, 1)}
+}
 
 // sources lists the documents that the profile refers to, the OpenAPI one first.
 func (g *Gateway) sources() []config.Source {
@@ -78,22 +82,31 @@ func (g *Gateway) ready(ctx context.Context) (*service, error) {
 		return s, nil
 	}
 	// Others wait for this attempt, so one client's hanging up must not end it.
-	if err := g.refresh(context.WithoutCancel(ctx)); err != nil {
+	if err := g.refresh(ctx, context.WithoutCancel(ctx)); err != nil {
 		return nil, err
 	}
 	return g.service.Load(), nil
 }
 
-// refresh reads the documents, unless that has only just been tried.
-func (g *Gateway) refresh(ctx context.Context) error {
+// refresh reads the documents, unless that has only just been tried. It waits
+// for another's attempt until waiting ends, and makes its own under ctx.
+func (g *Gateway) refresh(waiting, ctx context.Context) error {
 	l := &g.loader
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
+	select {
+	case l.turn <- struct{}{}:
+		defer func() { <-l.turn }()
+	case <-waiting.Done():
+		return waiting.Err()
+	}
 	if time.Since(l.tried) < retryEvery {
 		return l.err
 	}
 	err := g.load(ctx)
-	if err != nil && ctx.Err() == nil && (l.err == nil || l.err.Error() != err.Error()) {
+	if ctx.Err() != nil {
+		// An attempt that a reload cut short says nothing of the upstream.
+		return err
+	}
+	if err != nil && (l.err == nil || l.err.Error() != err.Error()) {
 		g.options.Logger.Error("the upstream's documents cannot be used", "error", err)
 	}
 	l.tried, l.err = time.Now(), err
@@ -101,7 +114,13 @@ func (g *Gateway) refresh(ctx context.Context) error {
 }
 
 // load reads the documents and, if they have changed, replaces the service.
-func (g *Gateway) load(ctx context.Context) error {
+func (g *Gateway) load(ctx context.Context) (err error) {
+	// This runs in the background too, where a panic would end the process.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
 	sources, hash := g.sources(), sha256.New()
 	api := &tool.API{Schemas: map[string]json.RawMessage{}}
 	for i := range sources {
@@ -120,7 +139,6 @@ func (g *Gateway) load(ctx context.Context) error {
 		return nil
 	}
 	if source := sources[0]; source.Ref != "" {
-		var err error
 		if api.Document, err = openapi.Load(source.Data); err != nil {
 			return fmt.Errorf("%s: %w", source.Ref, err)
 		}
@@ -177,7 +195,9 @@ func (g *Gateway) fetch(ctx context.Context, source config.Source) ([]byte, erro
 func (g *Gateway) Run(ctx context.Context) {
 	var group sync.WaitGroup
 	defer group.Wait()
-	group.Go(func() { repeat(ctx, refreshEvery, g.refresh) })
+	group.Go(func() {
+		repeat(ctx, refreshEvery, func(ctx context.Context) error { return g.refresh(ctx, ctx) })
+	})
 	group.Go(func() { repeat(ctx, fingerprintEvery, g.checkSecret) })
 	for ctx.Err() == nil {
 		current, replace := context.WithCancel(ctx)

@@ -38,7 +38,12 @@ func (g *Gateway) newService(api *tool.API) (*service, error) {
 	client, resolve := g.upstream, api.Operation
 	if api == nil {
 		client = upstream.New(upstream.Options{Base: g.options.Upstream, Transport: unreachable{}})
-		resolve = func(string) (*openapi.Operation, error) { return openapi.Inline("GET unknown") }
+		resolve = func(ref string) (*openapi.Operation, error) {
+			if !openapi.IsInline(ref) {
+				ref = "GET unknown"
+			}
+			return openapi.Inline(ref)
+		}
 	} else {
 		s.surface = tool.Build(tool.Options{
 			Profile: g.options.Profile, API: api, Origin: g.origin, Upstream: client,
