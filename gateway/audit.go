@@ -30,6 +30,9 @@ func clip(text string) string {
 // outcome names how the exchange ended, with what the operator may be told of
 // why. A tool's own message is left out, since it quotes the resume.
 func (x *exchange) outcome() (outcome, detail string) {
+	if x.hungUp() {
+		return "cancelled", ""
+	}
 	if x.refusal != nil {
 		return x.refusal.reason, x.refusal.detail
 	}
@@ -53,6 +56,18 @@ func (x *exchange) outcome() (outcome, detail string) {
 	return "error", ""
 }
 
+// statusHungUp is what Caddy's own log gives a request whose client has left.
+const statusHungUp = 499
+
+// hungUp reports whether the exchange failed because its client left, which
+// must not read as an outage.
+func (x *exchange) hungUp() bool {
+	if x.refusal != nil {
+		return x.refusal.status == http.StatusServiceUnavailable && x.ctx.Err() != nil
+	}
+	return errors.Is(x.failure, context.Canceled) && x.ctx.Err() != nil
+}
+
 // audit writes the exchange's one line, and counts it.
 func (x *exchange) audit() {
 	took := time.Since(x.start)
@@ -65,7 +80,9 @@ func (x *exchange) audit() {
 	} else if x.name != "" && x.envelope.Method == "tools/call" {
 		options.Metrics.Call(x.name, outcome, took)
 	}
-	if status >= http.StatusInternalServerError || outcome == "upstream_error" {
+	if outcome == "cancelled" {
+		status = statusHungUp
+	} else if status >= http.StatusInternalServerError || outcome == "upstream_error" {
 		level = slog.LevelWarn
 	}
 	if !options.Logger.Enabled(x.ctx, level) {
@@ -81,7 +98,7 @@ func (x *exchange) audit() {
 		{"request_id", x.id}, {"user", caller.User}, {"credential", caller.Credential},
 		{"client", clip(cmp.Or(client, x.request.UserAgent()))}, {"address", x.address},
 		{"method", clip(cmp.Or(x.envelope.Method, x.request.Method))}, {"tool", x.name},
-		{"document_id", loggedID(x.call.DocumentID)}, {"outcome", outcome}, {"reason", detail},
+		{"document_id", recordedID(x.call.DocumentID)}, {"outcome", outcome}, {"reason", detail},
 	} {
 		if field[1] != "" {
 			attributes = append(attributes, slog.String(field[0], field[1]))
@@ -94,8 +111,9 @@ func (x *exchange) audit() {
 	_ = options.Logger.Handler().Handle(context.Background(), record) // There is nowhere to report a log that fails.
 }
 
-// loggedID keeps out of the log what a model sent as an id but is a title or a sentence.
-func loggedID(id string) string {
+// recordedID keeps out of the log and events what a model sent as an id but is
+// a title or a sentence.
+func recordedID(id string) string {
 	for i := range len(id) {
 		if id[i] <= ' ' || id[i] > '~' || i >= maxLogged {
 			return "(not an id)"

@@ -62,7 +62,7 @@ func (x *exchange) unknownTool(name string) error {
 func (x *exchange) publish(kind string) {
 	err := x.service.events.Publish(context.WithoutCancel(x.ctx), event.Event{
 		Type: kind, User: x.caller.User, Credential: x.caller.Credential, Client: x.caller.Client, Tool: x.name,
-		DocumentID: clip(x.call.DocumentID), Version: clip(x.call.Version), Status: "succeeded", RequestID: x.id,
+		DocumentID: recordedID(x.call.DocumentID), Version: clip(x.call.Version), Status: "succeeded", RequestID: x.id,
 	})
 	if err != nil {
 		x.gateway.options.Logger.Error("an event could not be recorded", "request_id", x.id, "error", err)

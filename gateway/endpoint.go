@@ -109,6 +109,9 @@ func (x *exchange) serveBatch(body []byte) {
 			}
 			element.body = refused.body(element.envelope.ID)
 		}
+		if element.contentType != nil {
+			element.body = invalid(jsonrpc.CodeInvalidRequest, "This is answered with a stream, so send it by itself.").body(element.envelope.ID)
+		}
 		if len(element.body) > 0 {
 			replies = append(replies, element.body)
 		}

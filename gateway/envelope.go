@@ -55,11 +55,16 @@ type meta struct {
 	Baggage      string                  `json:"baggage"`
 }
 
-// parse reads a message's envelope, and reports whether it is JSON at all.
+// parse reads a message's envelope, and reports whether it is a JSON object at all.
 func (x *exchange) parse(message []byte) bool {
 	x.plain = unmarshal(message, &x.envelope)
 	if !x.plain && !json.Valid(message) {
 		x.envelope.ID, x.refusal = nil, invalid(jsonrpc.CodeParseError, "The request's body is not JSON.")
+		return false
+	}
+	if message[0] != '{' {
+		// The SDK would take a list for a batch, and run it all at once on this one exchange.
+		x.refusal = invalid(jsonrpc.CodeInvalidRequest, "A message is a JSON object.")
 		return false
 	}
 	x.plain = x.plain && unmarshal(x.envelope.Params, &x.params) && (x.params.Meta == nil || unmarshal(x.params.Meta, &x.meta))

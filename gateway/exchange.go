@@ -99,9 +99,10 @@ func (x *exchange) take(prefix, who string, limit RateLimit) bool {
 	return x.check(err) && wait <= 0
 }
 
-// settle decides whether the reply may go out, and records the exchange.
+// settle decides whether the reply may go out, and records the exchange. Of
+// the refusals, only a rate limit or an outage spares the upstream the question.
 func (x *exchange) settle() {
-	if x.caller != nil && (!x.call.Wrote || x.caller.Unconfirmed) && (x.refusal == nil || x.refusal.status == http.StatusBadRequest) {
+	if x.caller != nil && (!x.call.Wrote || x.caller.Unconfirmed) && (x.refusal == nil || x.refusal.status < http.StatusTooManyRequests) {
 		x.verify()
 	}
 	x.audit()

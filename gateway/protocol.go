@@ -8,10 +8,14 @@ import (
 	"io"
 	"net/http"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
+
+	"github.com/resumegate/resumegate/gateway/raw"
 )
 
 // protocol is a service's surface as an MCP server of the SDK's.
@@ -111,10 +115,20 @@ func (p *protocol) serve(x *exchange, message []byte) {
 	x.status, x.body = reply.status, reply.body
 	switch label := reply.header["Content-Type"]; {
 	case len(label) == 0 || label[0] == typeJSON[0]:
+		x.restoreID()
 	case reply.status < http.StatusBadRequest:
 		x.contentType = label
 	default:
 		x.refusal = plainError(x, reply)
+	}
+}
+
+// restoreID gives a reply the digits of its request's id, which the SDK reads as a float.
+func (x *exchange) restoreID() {
+	if id := x.envelope.ID; !plainID(id) && raw.IsNumber(string(id)) {
+		if rounded := gjson.GetBytes(x.body, "id"); rounded.Index > 0 {
+			x.body = slices.Replace(x.body, rounded.Index, rounded.Index+len(rounded.Raw), id...)
+		}
 	}
 }
 
