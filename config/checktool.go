@@ -14,6 +14,9 @@ var (
 	placeholder  = regexp.MustCompile(`\{([^{}]*)\}`)
 )
 
+// uriText is what both a URI and a template may hold (RFC 6570, section 2.1).
+var uriText = regexp.MustCompile(`^([\w!#$&()*+,./:;=?@\[\]~-]|%[[:xdigit:]]{2})+$`)
+
 // oneOf checks that exactly one of the settings, given as names and values, is set.
 func (c *checker) oneOf(namesAndValues ...string) {
 	var all, given []string
@@ -96,7 +99,8 @@ func (c *checker) resource(resource Resource) {
 		fixed = strings.Replace(fixed, "{id}", "1", 1)
 	}
 	uri, err := url.Parse(fixed)
-	c.must(err == nil && uri.Scheme != "" && !strings.ContainsAny(fixed, "{}"), "uri must be a URI with a scheme, and only a read has {id} in it")
+	c.must(err == nil && uri.Scheme != "" && uriText.MatchString(fixed), "uri must be a URI with a scheme, with any space or quote percent-encoded, and only a read has {id} in it")
+	c.must(resource.Name != "", "give it a name")
 }
 
 func (c *checker) prompt(prompt Prompt) {

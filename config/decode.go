@@ -28,6 +28,9 @@ func (l *loader) decode(node *yaml.Node, name string, target reflect.Value) erro
 		return l.decodeSource(node, name, value)
 	case *Arg:
 		return l.decodeArg(node, value)
+	case *PromptArg:
+		// The mark of a tool's optional argument means the same here.
+		value.Name, value.Optional = strings.CutSuffix(value.Name, "?")
 	case *Field:
 		return l.decode(node, name, reflect.ValueOf(&value.Pointer).Elem())
 	}

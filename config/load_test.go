@@ -52,8 +52,10 @@ func TestAMistakeIsLocatedAndItsFixNamed(t *testing.T) {
 		"name: a\ntitle:\u00a0b\ntools: {}":                               "p.yaml:2: not valid YAML: it has a no-break space",
 		"tools:\n  a:\n    args: {id?: An id}":                            "put quotes around text that holds ?",
 		"name: a\n---\nname: b":                                           "a profile is one YAML document",
-		"# nothing\n":                                                     "p.yaml:1: the profile is empty",
-		"a: &a [*a]":                                                      "p.yaml: not valid YAML",
+		"resources: {a: {uri: 'note://x/a b', text: hi}}":                 "p.yaml:1: the resource a: uri must be a URI",
+		"resources: {'': {uri: 'note://a', text: hi}}":                    "give it a name",
+		"# nothing\n": "p.yaml:1: the profile is empty",
+		"a: &a [*a]":  "p.yaml: not valid YAML",
 	} {
 		if _, err := config.Parse("p.yaml", []byte(source)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q:\n got %v\nwant %s", source, err, want)
