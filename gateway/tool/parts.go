@@ -29,6 +29,10 @@ func partsOf(spec config.Tool, kind *document.Type, input *objectSchema) parts {
 		input.add(name, operations, true)
 		return parts{{name: name}}
 	}
+	if len(spec.Parts) > 1 {
+		// A model often sends an empty list for the part that it leaves alone.
+		operations = overlay(operations, json.RawMessage(`{"minItems":0}`))
+	}
 	var all parts
 	for _, declared := range spec.Parts {
 		root, _ := schema.ParsePointer(declared.Patch + declared.Set) // The profile has been checked.

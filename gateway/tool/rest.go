@@ -177,9 +177,9 @@ func (r *rest) runSteps(ctx context.Context, call *Call, args arguments) ([]byte
 }
 
 func (r *rest) runPages(ctx context.Context, call *Call, step *step, given arguments) ([]byte, error) {
-	var pages []json.RawMessage
+	pages := []json.RawMessage{}
 	err := upstream.Doer(call.Do).Pages(ctx, step.operation, given, r.spec.Next, func(page json.RawMessage) error {
-		pages = append(pages, page)
+		pages = append(pages, compact(page))
 		return nil
 	})
 	return encode(pages), err

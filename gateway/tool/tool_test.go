@@ -1,0 +1,159 @@
+package tool_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/resumegate/resumegate/config"
+	"github.com/resumegate/resumegate/gateway/document"
+	"github.com/resumegate/resumegate/gateway/store"
+	"github.com/resumegate/resumegate/gateway/tool"
+	"github.com/resumegate/resumegate/gateway/upstream"
+	"github.com/resumegate/resumegate/openapi"
+)
+
+const api = `
+openapi: 3.1.0
+info: {title: Notes, version: "1"}
+paths:
+  /notes:
+    get: {operationId: listNotes, parameters: [{name: tag, in: query, schema: {type: string}}]}
+`
+
+const documents = `
+limits: {result: 400}
+scopes: {secret: {title: Secrets}}
+documents:
+  note:
+    read: "GET notes/{id}"
+    write: {operation: "PUT notes/{id}", document: ""}
+    list: {operation: GET notes}
+`
+
+func product(w http.ResponseWriter, r *http.Request) {
+	switch r.URL.RequestURI() {
+	case "/notes":
+		_, _ = io.WriteString(w, `[{"id":"n1","title":"Plans"},{"id":"n2","title":"Shopping"}]`)
+	case "/notes/n1", "/notes/a%20b":
+		_, _ = io.WriteString(w, `{"text":"hi"}`)
+	case "/pages":
+		_, _ = io.WriteString(w, "{\n  \"n\": 12345678901234567890\n}\n")
+	case "/pages?page=2", "/none":
+		w.WriteHeader(http.StatusNoContent)
+	case "/file":
+		_, _ = io.WriteString(w, "%PDF-1.7")
+	case "/page":
+		_, _ = io.WriteString(w, "<!doctype html>")
+	case "/large":
+		_, _ = io.WriteString(w, strings.Repeat("x", 500))
+	default:
+		w.WriteHeader(http.StatusNotFound)
+	}
+}
+
+// caller has every scope but "secret".
+type caller struct{ client *upstream.Client }
+
+func (caller) Credential() string    { return "key" }
+func (caller) Has(scope string) bool { return scope != "secret" }
+
+func (c caller) Do(ctx context.Context, request openapi.Request) (*upstream.Reply, error) {
+	return c.client.Do(ctx, request, nil)
+}
+
+func (caller) Link(_ context.Context, request openapi.Request, _ bool) (json.RawMessage, error) {
+	return json.Marshal("a link to " + request.Path)
+}
+
+func build(t *testing.T, source string) (*tool.Surface, *tool.Call) {
+	t.Helper()
+	server := httptest.NewServer(http.HandlerFunc(product))
+	t.Cleanup(server.Close)
+	base, _ := url.Parse(server.URL)
+	client, kept := upstream.New(upstream.Options{Base: base}), store.OpenBolt(filepath.Join(t.TempDir(), "store.db"))
+	t.Cleanup(func() { kept.Close() })
+	profile, profileErr := config.Parse("p.yaml", []byte(documents+source))
+	spec, specErr := openapi.Load([]byte(api))
+	if err := errors.Join(profileErr, specErr); err != nil {
+		t.Fatal(err)
+	}
+	return tool.Build(tool.Options{
+		Profile: profile, API: &tool.API{Document: spec}, Upstream: client, Store: kept, Memory: document.NewMemory(1 << 20), OnConflict: func() {},
+	}), &tool.Call{Caller: caller{client}}
+}
+
+func TestTools(t *testing.T) {
+	for _, c := range []struct {
+		spec, arguments, want string
+		wrote                 bool
+	}{
+		{`{operation: GET pages, next: "{page: 2}"}`, `{}`, `[{"n":12345678901234567890}]`, false},
+		{`{operation: GET none, next: "{page: 2}"}`, `{}`, `[]`, false},
+		{`{operation: GET file}`, `{}`, `a link to`, false},
+		{`{operation: POST file}`, `{}`, `which this tool cannot pass on`, true},
+		{`{operation: POST page}`, `{}`, `something other than JSON`, false},
+		{`{operation: POST large}`, `{}`, `The change was made. Its result is too large to show.`, true},
+		{`{operation: GET none, read_only: false}`, `{}`, `{"ok":true}`, true},
+		{`{steps: [{operation: POST none}, {operation: GET missing}]}`, `{}`, `The product accepted a change, so check before you repeat it. After that: Not found.`, true},
+		{`{steps: [{operation: POST none, when: "false"}]}`, `{}`, `{"ok":true}`, false},
+		{`{operation: GET notes, result: 'error("No luck.")'}`, `{}`, `No luck.`, false},
+		{`{operation: GET notes, request: "1"}`, `{}`, `must give an object of arguments`, false},
+		{`{operation: GET notes, scope: secret}`, `{}`, `This needs the permission secret.`, false},
+		{`{operation: POST none, writes: note, args: {id: An id.}}`, `{"id":"n1"}`, `{"ok":true}`, true},
+		{`{read: note}`, `{"title":"plans"}`, `"data":{"text":"hi"}`, false},
+		{`{read: note}`, `{"id":"n1","title":"Plans"}`, `Give exactly one of id and title.`, false},
+		{`{patch: note, parts: {text: {set: /text}, edits: {patch: /more}}}`, `{"id":"n1","edits":[]}`, `Give at least one of text, edits.`, false},
+		{`{patch: note, parts: {text: {set: /text}, edits: {patch: /more}}}`, `{"id":"n1","edits":[],"text":"new"}`, `"path":"/text"`, true},
+		{`{preview: note, verdict: true}`, `{"id":"n1","operations":[{"op":"remove","path":"/no"}]}`, `{"ok":false,"errors":[`, false},
+	} {
+		surface, call := build(t, "tools: {it: "+c.spec+"}")
+		text, err := surface.Tool("it").Run(t.Context(), call, []byte(c.arguments))
+		if got := fmt.Sprintf("%s %v", text, err); !strings.Contains(got, c.want) || call.Wrote != c.wrote {
+			t.Errorf("%s: got %s, wrote %t; want %s", c.spec, got, call.Wrote, c.want)
+		}
+	}
+}
+
+func TestWhatCannotWorkIsLeftOut(t *testing.T) {
+	for spec, want := range map[string]string{
+		`{operation: listNote}`:                       `did you mean "listNotes"?`,
+		`{operation: listNotes, args: {tags: Tags.}}`: `no request maps it; did you mean "tag"?`,
+		`{operation: POST none, writes: note}`:        "writes needs an argument named id",
+	} {
+		surface, _ := build(t, "tools: {it: "+spec+", other: {text: Hi}}")
+		if got := fmt.Sprint(surface.LeftOut); !strings.Contains(got, want) || len(surface.Tools) != 1 {
+			t.Errorf("%s: got %s", spec, got)
+		}
+	}
+}
+
+func TestAPromptEmbedsAndCompletes(t *testing.T) {
+	surface, call := build(t, `
+resources: {note: {uri: "note://{id}", read: note}}
+prompts: {review: {text: "Review {id} for {goal}.", embed: ["note://{id}"], args: {id: {complete: note}, "goal?": {}}}}`)
+	for _, c := range []struct{ id, goal, want string }{
+		{"a b", "{id}", `Review a b for {id}. [{note://a%20b application/json {"text":"hi"}}]`},
+		{"n1", "null", "Review n1 for (not given)."},
+		{"", "", "needs the argument id"},
+		{"n3", "", "Not found."},
+	} {
+		text, embedded, err := surface.Prompts[0].Get(t.Context(), call, map[string]string{"id": c.id, "goal": c.goal})
+		if got := fmt.Sprintln(text, embedded, err); !strings.Contains(got, c.want) {
+			t.Errorf("got %s, want %s", got, c.want)
+		}
+	}
+	for _, c := range [][4]string{{"review", "id", "n", "n1 n2"}, {"note://{id}", "id", "SHOP", "n2"}, {"review", "goal", "", ""}, {"other", "id", "", ""}} {
+		if ids, err := surface.Complete(t.Context(), call, c[0], c[1], c[2]); err != nil || strings.Join(ids, " ") != c[3] {
+			t.Errorf("%q: got %v, %v", c, ids, err)
+		}
+	}
+}
