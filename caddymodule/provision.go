@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/caddyserver/caddy/v2"
@@ -72,6 +73,9 @@ func (h *Handler) Cleanup() error {
 // leave a secret that can be guessed.
 func (h *Handler) resolvePlaceholders() (err error) {
 	values := append([]*string{&h.URL, &h.Upstream, &h.Secret}, h.Credential.Secrets()...)
+	if h.APIKeys != nil && h.APIKeys.Prefix != nil {
+		values = append(values, h.APIKeys.Prefix)
+	}
 	if h.OAuth != nil {
 		values = append(values, h.OAuth.Issuer.Secrets()...)
 		if h.OAuth.Server != nil {
@@ -86,11 +90,25 @@ func (h *Handler) resolvePlaceholders() (err error) {
 	}
 	replacer := caddy.NewReplacer()
 	for _, value := range values {
-		if *value, err = replacer.ReplaceOrErr(*value, true, true); err != nil {
+		if *value, err = resolve(replacer, *value); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func resolve(replacer *caddy.Replacer, text string) (string, error) {
+	// The Caddyfile takes {file.token}, with no slash or dot, for a part of a request's path.
+	text = strings.ReplaceAll(text, "{http.request.uri.path.file.", "{file.")
+	resolved, err := replacer.ReplaceOrErr(text, true, true)
+	if err != nil || resolved == text {
+		return resolved, err
+	}
+	// What an editor adds to a file is no part of the secret.
+	if resolved = strings.TrimSpace(strings.ReplaceAll(resolved, "\ufeff", "")); resolved == "" {
+		return "", fmt.Errorf("%s is empty", text)
+	}
+	return resolved, nil
 }
 
 // readOptions turns the settings that need nothing of Caddy into the gateway's.
@@ -148,5 +166,6 @@ func parseOrigin(text string) (string, error) {
 	if err != nil || u.Scheme == "" || u.Host == "" || u.Path != "" && u.Path != "/" {
 		return "", fmt.Errorf("%q is not an origin, which is a scheme and a host such as https://app.example.com", text)
 	}
-	return u.Scheme + "://" + u.Host, nil
+	// A browser leaves out the scheme's own port.
+	return u.Scheme + "://" + strings.TrimSuffix(u.Host, ":"+defaultPorts[u.Scheme]), nil
 }

@@ -17,6 +17,8 @@ import (
 // idleConnections is raised from Caddy's 32, since calls come in bursts.
 const idleConnections = 256
 
+var defaultPorts = map[string]string{"http": "80", "https": "443"}
+
 // proxy is Caddy's reverse_proxy handler as an http.RoundTripper, for its load
 // balancing, health checks and transport.
 //
@@ -46,8 +48,7 @@ func newProxy(ctx caddy.Context, raw json.RawMessage, base, public *url.URL) (*p
 		return nil, errors.New("the gateway reads each reply itself, so handle_response and replace_status have no place here; the profile's `errors` reword a reply")
 	}
 	if len(p.handler.Upstreams) == 0 && p.handler.DynamicUpstreamsRaw == nil {
-		port := map[string]string{"http": "80", "https": "443"}[base.Scheme]
-		p.handler.Upstreams = reverseproxy.UpstreamPool{{Dial: net.JoinHostPort(base.Hostname(), cmp.Or(base.Port(), port))}}
+		p.handler.Upstreams = reverseproxy.UpstreamPool{{Dial: net.JoinHostPort(base.Hostname(), cmp.Or(base.Port(), defaultPorts[base.Scheme]))}}
 	}
 	if err := p.provisionTransport(ctx, base); err != nil {
 		return nil, err

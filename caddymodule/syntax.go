@@ -62,6 +62,10 @@ func words(usage string, inner settings, targets ...*string) setting {
 		if !d.Args(targets...) || d.NextArg() {
 			return d.Errf("the form is `%s %s`", name, usage)
 		}
+		// An unset {$VARIABLE} in quotes must not turn a secret off.
+		if name != "prefix" && slices.ContainsFunc(targets, func(target *string) bool { return *target == "" }) {
+			return d.Errf("%s has an empty value", name)
+		}
 		return inner.block(d)
 	}
 }
