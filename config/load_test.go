@@ -26,7 +26,7 @@ func TestBuiltInProfilesLoad(t *testing.T) {
 func TestAMistakeIsLocatedAndItsFixNamed(t *testing.T) {
 	for source, want := range map[string]string{
 		"tool:\n  a: {text: hi}":                                          `p.yaml:1: the profile has no setting "tool"; did you mean "tools"?`,
-		"tools:\n  a:\n    text: hi\n    descriptoin: x":                  `p.yaml:4: a has no setting "descriptoin"; did you mean "description"?`,
+		"tools:\n  a:\n    text: hi\n    descriptian: x":                  `p.yaml:4: a has no setting "descriptian"; did you mean "description"?`,
 		"tools:\n  a.b: {text: hi}":                                       "p.yaml:2: the tool a.b: a name is at most 64",
 		"tools:\n  a: {text: hi}\n  a: {text: ho}":                        "p.yaml:3: not valid YAML: mapping key \"a\" already defined",
 		"tools:\n  a: {title: A}":                                         "p.yaml:2: the tool a: give it one of operation, steps",

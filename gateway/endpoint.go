@@ -75,8 +75,11 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, *refusal) {
 
 // serve answers one message, unless there is none or it has been refused already.
 func (x *exchange) serve(message []byte) {
-	if message != nil && x.admit() && x.parse(message) && !x.shortCut() {
-		x.service.protocol.serve(x, message)
+	if message != nil {
+		// A refusal needs the message's id, and one that does not parse counts too.
+		if parsed := x.parse(message); x.admit() && parsed && !x.shortCut() {
+			x.service.protocol.serve(x, message)
+		}
 	}
 	x.settle()
 }

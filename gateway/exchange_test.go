@@ -39,6 +39,14 @@ func TestABatchHoldsOnlyMessagesOfItsRevision(t *testing.T) {
 	}
 }
 
+func TestALimitedMessageOfABatchKeepsItsID(t *testing.T) {
+	g := gatewayOf(t, strings.Replace(testProfile, "limits: {", "limits: {calls: 1, ", 1), fakeUpstream{}, io.Discard)
+	reply := send(g, newPost("["+ping+","+strings.Replace(ping, "1", "2", 1)+"]")).Body.String()
+	if second := gjson.Get(reply, "1"); second.Get("id").Raw != "2" || !strings.HasPrefix(second.Get("error.message").Str, "Too many") {
+		t.Errorf("got %s", reply)
+	}
+}
+
 func TestAnIDKeepsItsDigits(t *testing.T) {
 	g := newTestGateway(t, io.Discard, false)
 	for _, id := range []string{"1798880190390051601", "-9007199254740993", "1.5"} {
