@@ -115,6 +115,9 @@ func (h *Handler) readCredential(d *caddyfile.Dispenser) error {
 				credential.Headers = auth.Headers{}
 			}
 			err := words("<name> <value>", nil, &name, &value)(d)
+			if credential.Headers[name] != nil {
+				return d.Errf("the header %s is given twice", name)
+			}
 			credential.Headers[name] = &value
 			return err
 		},

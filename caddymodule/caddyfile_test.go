@@ -58,6 +58,7 @@ func TestAMistakeNamesItsLineAndFix(t *testing.T) {
 		"oauth server {\nclient a {\nsecret \"\"\n}\n}" + upstream: "secret has an empty value, at Caddyfile:5",
 		"oauth" + upstream:                                         "oauth needs a kind; there are: issuer, off, server, at Caddyfile:3",
 		"oauth server {\nlogin apikey\n}" + upstream:               `did you mean "api_key"?, at Caddyfile:4`,
+		"credential header A b\ncredential header A c" + upstream:  "the header A is given twice, at Caddyfile:4",
 		"api_keys verify /me" + upstream:                           "each setting has a line of its own, at Caddyfile:3",
 		"api_keys {\nverify /me header X\n}" + upstream:            "the form is `verify <value>`, at Caddyfile:4",
 		"credential header X-Service-Key" + upstream:               "the form is `header <name> <value>`, at Caddyfile:3",

@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"bytes"
+	"errors"
 	"strings"
 	"testing"
 	"time"
@@ -27,11 +28,9 @@ func TestChangedSecretIsReportedUntilTheOldOneIsOutOfUse(t *testing.T) {
 	check(changed, true)
 	check(old, false)
 
-	err := store.UpdateJSON(t.Context(), g.store, fingerprintKey, func(f *fingerprint, _ *time.Time) error {
-		f.Seen = f.Seen.Add(-fingerprintLife)
-		return nil
-	})
-	if err != nil {
+	held, err := store.GetJSON[fingerprint](t.Context(), g.store, fingerprintKey)
+	held.Seen = held.Seen.Add(-fingerprintLife)
+	if err := errors.Join(err, g.store.Put(t.Context(), store.JSON(fingerprintKey, held, time.Time{}))); err != nil {
 		t.Fatal(err)
 	}
 	check(changed, true)

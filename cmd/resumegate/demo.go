@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -17,6 +18,7 @@ import (
 	caddycmd "github.com/caddyserver/caddy/v2/cmd"
 	"github.com/spf13/cobra"
 
+	"github.com/resumegate/resumegate/gateway/page"
 	"github.com/resumegate/resumegate/internal/sample"
 )
 
@@ -92,7 +94,7 @@ func freeLoopback(address string) (string, error) {
 	if host == "" {
 		host = "127.0.0.1"
 	}
-	if host != "localhost" && !net.ParseIP(host).IsLoopback() {
+	if !page.Loopback(&url.URL{Host: net.JoinHostPort(host, port)}) {
 		return "", fmt.Errorf("the demo serves on loopback only, and %s is not", host)
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"bytes"
 	"slices"
 
 	"github.com/resumegate/resumegate/config"
@@ -70,5 +69,5 @@ func (s *stored) version() string {
 // valueAt returns the JSON at one of the profile's pointers in the last reply, or "".
 func (s *stored) valueAt(pointer string) string {
 	place, _ := schema.ParsePointer(pointer) // The profile has been checked.
-	return patch.Locate(raw.Compact(bytes.TrimPrefix(s.reply.Body, []byte("\ufeff"))), place, "id").Value()
+	return patch.Locate(raw.Compact(s.reply.Body), place, "id").Value()
 }

@@ -1,7 +1,6 @@
 package document
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"slices"
@@ -59,18 +58,12 @@ func (t *Type) parse(reply *upstream.Reply) (*seen.Snapshot, error) {
 	return s, nil
 }
 
-// tidy returns valid JSON as text, and "" for anything else. A reply is written
-// in one style throughout, so its first member shows whether it needs compacting.
+// tidy returns valid JSON as compact text, and "" for anything else.
 func tidy(data []byte) string {
-	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\uFEFF")))
 	if !raw.Valid(data) {
 		return ""
 	}
-	_, afterName, _ := bytes.Cut(data, []byte(`":`))
-	if bytes.IndexByte(data, '\n') >= 0 || bytes.HasPrefix(afterName, []byte(" ")) {
-		return raw.Compact(data)
-	}
-	return string(data)
+	return string(raw.Tight(data))
 }
 
 // find returns a part of a reply without another pass over the document in it.

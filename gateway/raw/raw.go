@@ -35,6 +35,17 @@ func Compact(data []byte) string {
 	return out.String()
 }
 
+// Tight is Compact for valid JSON that one program wrote, and mostly needs no
+// pass: such JSON has one style throughout, which its first member shows.
+func Tight(valid []byte) []byte {
+	valid = bytes.TrimSpace(valid)
+	_, afterName, _ := bytes.Cut(valid, []byte(`":`))
+	if bytes.IndexByte(valid, '\n') >= 0 || bytes.HasPrefix(afterName, []byte(" ")) {
+		return []byte(Compact(valid))
+	}
+	return valid
+}
+
 // IsObject reports whether value is an object.
 func IsObject(value string) bool { return value != "" && value[0] == '{' }
 

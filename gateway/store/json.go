@@ -29,21 +29,3 @@ func JSON[T any](key string, value T, expires time.Time) Record {
 	}
 	return Record{Key: key, Value: bytes.TrimSuffix(data.Bytes(), []byte("\n")), Expires: expires}
 }
-
-// UpdateJSON is Update for a record that JSON made. It returns ErrNotFound if
-// there is none.
-func UpdateJSON[T any](ctx context.Context, s Store, key string, change func(value *T, expires *time.Time) error) error {
-	return s.Update(ctx, key, func(old Record) (Record, error) {
-		if old.Value == nil {
-			return old, ErrNotFound
-		}
-		var value T
-		if err := json.Unmarshal(old.Value, &value); err != nil {
-			return old, err
-		}
-		if err := change(&value, &old.Expires); err != nil {
-			return old, err
-		}
-		return JSON(key, value, old.Expires), nil
-	})
-}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/resumegate/resumegate/config"
 	"github.com/resumegate/resumegate/gateway/document"
+	"github.com/resumegate/resumegate/gateway/raw"
 	"github.com/resumegate/resumegate/gateway/upstream"
 	"github.com/resumegate/resumegate/openapi"
 )
@@ -179,7 +180,7 @@ func (r *rest) runSteps(ctx context.Context, call *Call, args arguments) ([]byte
 func (r *rest) runPages(ctx context.Context, call *Call, step *step, given arguments) ([]byte, error) {
 	pages := []json.RawMessage{}
 	err := upstream.Doer(call.Do).Pages(ctx, step.operation, given, r.spec.Next, func(page json.RawMessage) error {
-		pages = append(pages, compact(page))
+		pages = append(pages, raw.Tight(page))
 		return nil
 	})
 	return encode(pages), err

@@ -1,13 +1,12 @@
 package tool
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"regexp"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/resumegate/resumegate/gateway/raw"
 	"github.com/resumegate/resumegate/gateway/upstream"
 )
 
@@ -22,23 +21,13 @@ func resultOf(reply *upstream.Reply) ([]byte, error) {
 	case upstream.Empty:
 		return done, nil
 	case upstream.JSON:
-		return compact(reply.Body), nil
+		return raw.Tight(reply.Body), nil
 	case upstream.Text:
 		return reply.Body, nil
 	case upstream.File:
 		return nil, errFile
 	}
 	return nil, upstream.ErrNotJSON
-}
-
-// compact takes the indentation out of valid JSON. JSON on one line has none.
-func compact(valid []byte) []byte {
-	valid = bytes.TrimSpace(valid)
-	var out bytes.Buffer
-	if bytes.IndexByte(valid, '\n') < 0 || json.Compact(&out, valid) != nil {
-		return valid
-	}
-	return out.Bytes()
 }
 
 var idShape = regexp.MustCompile(`^[\w.:~-]{1,128}$`)

@@ -141,6 +141,8 @@ func (c *Caddy) Reload() {
 	if output, err := c.Command("reload", "--force", "--config", "Caddyfile").CombinedOutput(); err != nil {
 		c.t.Fatalf("reload: %v\n%s", err, output)
 	}
+	// The old server is closing these, and a POST on one would not be sent again.
+	browserless.CloseIdleConnections()
 }
 
 // Stop ends the process gracefully.

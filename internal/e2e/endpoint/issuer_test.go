@@ -53,7 +53,7 @@ func TestTheOperatorsIssuer(t *testing.T) {
 	}))
 	defer jwks.Close()
 	d := sampletest.Deploy(t, fmt.Sprintf("oauth issuer %s {\njwks_url %s\n}\ncredential header X-Service-Key service-secret", issuerURL, jwks.URL))
-	id := firstResume(d)
+	id := d.Product.FirstResume()
 	// The sample is made to trust the service key and the user's name, as such a product would.
 	d.Product.Intercept.Store(new(func(_ http.ResponseWriter, r *http.Request) bool {
 		rig.Lacks(t, fmt.Sprint(r.Header), "eyJ")

@@ -77,7 +77,7 @@ func TestADeletedKeyFailsOnTheVeryNextRequest(t *testing.T) {
 func TestAToolCallCostsOneUpstreamRequest(t *testing.T) {
 	t.Parallel()
 	d := sampletest.Deploy(t, "")
-	client, id := d.As(0), firstResume(d)
+	client, id := d.As(0), d.Product.FirstResume()
 	client.Post(ping)
 	d.Product.Intercept.Store(new(func(_ http.ResponseWriter, r *http.Request) bool {
 		rig.Equal(t, "cookie", r.Header.Get("Cookie"), "")
@@ -98,7 +98,7 @@ func TestAToolCallCostsOneUpstreamRequest(t *testing.T) {
 func TestAnotherUsersIDReadsAsMissing(t *testing.T) {
 	t.Parallel()
 	d := sampletest.Deploy(t, "")
-	id := firstResume(d)
+	id := d.Product.FirstResume()
 	d.As(0).Call("get_resume", `{"id":%q}`, id)
 	for tool, arguments := range map[string]string{
 		"get_resume":    `{"id":%q}`,
@@ -145,7 +145,7 @@ func TestFiftyConcurrentAppendsAllSurvive(t *testing.T) {
 func TestAnIndexIsNotTrustedAfterAReorderOrARestart(t *testing.T) {
 	t.Parallel()
 	d := sampletest.Deploy(t, "")
-	client, id := d.As(0), firstResume(d)
+	client, id := d.As(0), d.Product.FirstResume()
 	const remove = `{"id":%q,"operations":[{"op":"remove","path":"/content/skills/%s"}]}`
 	meant := client.Call("get_resume", `{"id":%q}`, id).Get("data.content.skills.2.id").Str
 	d.REST(0, http.MethodPatch, "/resumes/"+id, `{"operations":[{"op":"move","from":"/content/skills/2","path":"/content/skills/0"}]}`)

@@ -61,6 +61,8 @@ func things(w http.ResponseWriter, r *http.Request) {
 	case "things/empty":
 	case "things/numbers":
 		_, _ = io.WriteString(w, "{\n  \"z\": 21000000,\n  \"a\": 12345678901234567890.10\n}\n")
+	case "things/spaced":
+		_, _ = io.WriteString(w, `{"a": [1, 2], "b": "x, y"}`)
 	case "things/file":
 		_, _ = io.WriteString(w, "%PDF-1.7 file")
 	case "things/broken":
@@ -97,6 +99,7 @@ func TestOperationsNeedNoProfile(t *testing.T) {
 		{"add_things", `{"body":[21000000,12345678901234567890]}`, "POST /base/things [21000000,12345678901234567890]"},
 		{"put_thing", `{"id":"a?x=1","body_id":"b","year":"2024","note":null}`, `PUT /base/things/a%3Fx=1 {"id":"b","year":"2024","note":null}`},
 		{"get_thing", `{"id":"none"}`, `{"ok":true}`},
+		{"get_thing", `{"id":"spaced"}`, `{"a":[1,2],"b":"x, y"}`},
 		{"get_thing", `{"id":"empty"}`, `{"ok":true}`},
 		{"get_thing", `{"id":"numbers"}`, `{"z":21000000,"a":12345678901234567890.10}`},
 	} {
