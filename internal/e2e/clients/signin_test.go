@@ -1,6 +1,7 @@
 package clients
 
 import (
+	"net"
 	"net/http"
 	"net/url"
 	"path/filepath"
@@ -110,7 +111,10 @@ func TestMCPRemoteSignsInByKey(t *testing.T) {
 	t.Parallel()
 	b, d, folder := startBrowser(t), sampletest.Deploy(t, ""), t.TempDir()
 	user, opened := d.Product.Users[0], filepath.Join(folder, "opened")
-	command := node(t, "--import", "./no-browser.mjs", "node_modules/mcp-remote/dist/proxy.js", d.URL)
+	// Left to itself, mcp-remote may pick a callback port that some connection holds.
+	// It then listens on the next, but still asks to be called back on the first.
+	_, port, _ := net.SplitHostPort(rig.FreeAddress(t))
+	command := node(t, "--import", "./no-browser.mjs", "node_modules/mcp-remote/dist/proxy.js", d.URL, port)
 	command.Env = append(command.Env, "MCP_REMOTE_CONFIG_DIR="+folder, "OPENED="+opened)
 	saved := func(name string) gjson.Result {
 		files, err := filepath.Glob(filepath.Join(folder, "*", "*_"+name+".json"))
