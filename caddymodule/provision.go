@@ -11,6 +11,7 @@ import (
 
 	"github.com/resumegate/resumegate/gateway"
 	"github.com/resumegate/resumegate/gateway/oauth"
+	"github.com/resumegate/resumegate/gateway/page"
 )
 
 var defaultRateLimit = gateway.RateLimit{Calls: 600, Window: time.Minute}
@@ -166,6 +167,5 @@ func parseOrigin(text string) (string, error) {
 	if err != nil || u.Scheme == "" || u.Host == "" || u.Path != "" && u.Path != "/" {
 		return "", fmt.Errorf("%q is not an origin, which is a scheme and a host such as https://app.example.com", text)
 	}
-	// A browser leaves out the scheme's own port.
-	return u.Scheme + "://" + strings.TrimSuffix(u.Host, ":"+defaultPorts[u.Scheme]), nil
+	return page.Origin(u), nil
 }

@@ -50,7 +50,7 @@ func New(options Options) (*Gateway, error) {
 	profile := options.Profile
 	g := &Gateway{
 		options: options,
-		origin:  originOf(options.URL),
+		origin:  page.Origin(options.URL),
 		name:    cmp.Or(profile.Title, profile.Name, options.URL.Hostname()),
 		scopes:  profile.AllScopes(),
 		store:   store.Prefixed(options.Store, secret.Hash(options.URL.String())[:12]+"/"),

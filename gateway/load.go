@@ -168,7 +168,7 @@ func (g *Gateway) fetch(ctx context.Context, source config.Source) ([]byte, erro
 		if err != nil {
 			return nil, err
 		}
-		if target = u.RequestURI(); originOf(u) != originOf(g.options.Upstream) {
+		if target = u.RequestURI(); u.Scheme != g.options.Upstream.Scheme || u.Host != g.options.Upstream.Host {
 			client = upstream.New(upstream.Options{Base: u})
 		}
 	}

@@ -91,9 +91,7 @@ func ParseURL(text string) (*url.URL, error) {
 	case u.Path != "" && (u.Path != path.Clean(u.Path) || u.Path != u.EscapedPath()):
 		return nil, fmt.Errorf("the path of %s must be plain, with no escapes, dot segments or double slashes", text)
 	}
-	if port := u.Port(); u.Scheme == "https" && port == "443" || u.Scheme == "http" && port == "80" {
-		u.Host = strings.TrimSuffix(u.Host, ":"+port)
-	}
+	u.Host = strings.TrimPrefix(page.Origin(u), u.Scheme+"://")
 	return u, nil
 }
 
@@ -111,5 +109,3 @@ func ParseUpstream(text string) (*url.URL, error) {
 	u.Host = strings.ToLower(u.Host)
 	return u, nil
 }
-
-func originOf(u *url.URL) string { return u.Scheme + "://" + u.Host }

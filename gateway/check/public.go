@@ -14,6 +14,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/resumegate/resumegate/gateway/page"
 	"github.com/resumegate/resumegate/gateway/upstream"
 )
 
@@ -44,7 +45,7 @@ func (a answer) String() string {
 	return strings.TrimSpace(fmt.Sprintf("%d %s", a.status, a.header.Get("Content-Type")))
 }
 
-func (t *trial) origin() string { return t.Options.URL.Scheme + "://" + t.Options.URL.Host }
+func (t *trial) origin() string { return page.Origin(t.Options.URL) }
 
 // local is what this config serves at a path.
 func (t *trial) local(path string) answer {

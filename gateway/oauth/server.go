@@ -80,7 +80,7 @@ func New(o Options) (*Server, error) {
 		o:          o,
 		site:       page.Site{Name: cmp.Or(o.Name, o.Product, o.URL.Hostname()), Logo: o.Logo},
 		issuer:     o.URL.String(),
-		origin:     originOf(o.URL),
+		origin:     page.Origin(o.URL),
 		base:       strings.TrimSuffix(o.URL.EscapedPath(), "/"),
 		accessLife: cmp.Or(time.Duration(o.AccessTokenLife), defaultAccessLife),
 		grantLife:  cmp.Or(time.Duration(o.MaxGrantLife), defaultGrantLife),
@@ -200,12 +200,6 @@ func (s *Server) take(ctx context.Context, what, who string, limit int) error {
 	return nil
 }
 
-// originOf returns a URL's origin as a browser writes it.
-func originOf(u *url.URL) string {
-	port := map[string]string{"http": ":80", "https": ":443"}[u.Scheme]
-	return u.Scheme + "://" + strings.TrimSuffix(strings.ToLower(u.Host), port)
-}
-
 // checkResource refuses a request for a token for anything but this gateway
 // (RFC 8707). Clients vary the host's case, a trailing slash and the query.
 func (s *Server) checkResource(values url.Values) *refusal {
@@ -214,7 +208,7 @@ func (s *Server) checkResource(values url.Values) *refusal {
 			continue
 		}
 		u, err := url.Parse(text)
-		if err != nil || u.User != nil || u.Fragment != "" || originOf(u) != s.origin || strings.TrimSuffix(u.EscapedPath(), "/") != s.base {
+		if err != nil || u.User != nil || u.Fragment != "" || page.Origin(u) != s.origin || strings.TrimSuffix(u.EscapedPath(), "/") != s.base {
 			return invalid("invalid_target", "This server issues tokens only for the resource %s.", s.issuer)
 		}
 	}

@@ -2,7 +2,6 @@ package page
 
 import (
 	"net/http"
-	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
@@ -40,10 +39,4 @@ func Connect(o ConnectOptions) http.Handler {
 		}
 		connectPage.Write(w, http.StatusOK, Site{o.Name, o.Logo}, view)
 	})
-}
-
-// Loopback reports whether a URL names the device that it is opened on.
-func Loopback(u *url.URL) bool {
-	address, _ := netip.ParseAddr(u.Hostname())
-	return address.IsLoopback() || strings.EqualFold(u.Hostname(), "localhost")
 }
