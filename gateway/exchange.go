@@ -147,7 +147,7 @@ func (x *exchange) write(w http.ResponseWriter) {
 	header := w.Header()
 	header["Cache-Control"] = noStore
 	if fault, ok := errors.AsType[*upstream.Error](x.failure); ok && fault.Wait > 0 {
-		header.Set("Retry-After", waitSeconds(fault.Wait))
+		auth.SetRetryAfter(header, fault.Wait)
 	}
 	if x.contentType == nil {
 		writeJSON(w, x.status, x.body)

@@ -4,9 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"net/http"
-	"strconv"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -49,7 +47,7 @@ func tooLarge() *refusal {
 }
 
 func throttled(reason string, wait time.Duration) *refusal {
-	r := refuse(http.StatusTooManyRequests, reason, "Too many requests. Try again in "+waitSeconds(wait)+" seconds.")
+	r := refuse(http.StatusTooManyRequests, reason, fmt.Sprintf("Too many requests. Try again in %d seconds.", auth.WaitSeconds(wait)))
 	r.wait = wait
 	return r
 }
@@ -74,7 +72,7 @@ func (g *Gateway) refusalOf(err error) *refusal {
 		r.challenge = g.challenge
 	} else {
 		r = refuse(http.StatusServiceUnavailable, "unavailable", g.name+" cannot be reached right now. Try again shortly.")
-		r.wait = 5 * time.Second
+		r.wait = auth.OutageWait
 	}
 	if r.detail = err.Error(); r.status != http.StatusUnauthorized {
 		if fault, ok := errors.AsType[*upstream.Error](err); ok {
@@ -118,7 +116,7 @@ func (r *refusal) setHeaders(header http.Header) {
 		header.Set("WWW-Authenticate", r.challenge)
 	}
 	if r.wait > 0 {
-		header.Set("Retry-After", waitSeconds(r.wait))
+		auth.SetRetryAfter(header, r.wait)
 	}
 	header["Cache-Control"] = noStore
 }
@@ -126,10 +124,6 @@ func (r *refusal) setHeaders(header http.Header) {
 func (r *refusal) write(w http.ResponseWriter, id json.RawMessage) {
 	r.setHeaders(w.Header())
 	writeJSON(w, r.status, r.body(id))
-}
-
-func waitSeconds(wait time.Duration) string {
-	return strconv.Itoa(max(1, int(math.Ceil(wait.Seconds()))))
 }
 
 // errInternal is what a panic costs: this one request.

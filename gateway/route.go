@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/resumegate/resumegate/gateway/auth"
 	"github.com/resumegate/resumegate/gateway/link"
 	"github.com/resumegate/resumegate/gateway/page"
 )
@@ -95,10 +96,10 @@ func (g *Gateway) serveOther(w http.ResponseWriter, r *http.Request, section str
 		s, err := g.ready(r.Context())
 		switch {
 		case err != nil && r.Method == http.MethodPost && !strings.Contains(r.Header.Get("Accept"), "text/html"):
-			w.Header().Set("Retry-After", "5")
+			auth.SetRetryAfter(w.Header(), auth.OutageWait)
 			writeJSON(w, http.StatusServiceUnavailable, []byte(`{"error":"temporarily_unavailable"}`))
 		case err != nil:
-			w.Header().Set("Retry-After", "5")
+			auth.SetRetryAfter(w.Header(), auth.OutageWait)
 			page.Error(w, http.StatusServiceUnavailable, g.name+" cannot be reached", "Try again in a moment.")
 		case section == link.Section:
 			s.links.ServeHTTP(w, r)

@@ -102,10 +102,21 @@ func (t *Throttled) Error() string {
 	return fmt.Sprintf("a rate limit is reached; try again in %s", max(t.Wait.Round(time.Second), time.Second))
 }
 
+// OutageWait is how long a client is asked to wait after a 503.
+const OutageWait = 5 * time.Second
+
+// WaitSeconds is a wait as Retry-After gives it: rounded up, and at least 1.
+func WaitSeconds(wait time.Duration) int { return max(1, int(math.Ceil(wait.Seconds()))) }
+
+// SetRetryAfter asks a client to wait.
+func SetRetryAfter(h http.Header, wait time.Duration) {
+	h.Set("Retry-After", strconv.Itoa(WaitSeconds(wait)))
+}
+
 // Announce sets Retry-After, and returns the wait as a person would say it.
 func (t *Throttled) Announce(h http.Header) string {
-	seconds := max(1, int(math.Ceil(t.Wait.Seconds())))
-	h.Set("Retry-After", strconv.Itoa(seconds))
+	SetRetryAfter(h, t.Wait)
+	seconds := WaitSeconds(t.Wait)
 	switch {
 	case seconds == 1:
 		return "1 second"

@@ -45,7 +45,7 @@ func (l *Log) Serve(w http.ResponseWriter, r *http.Request, path string, c *auth
 		WriteError(w, refused.status, refused.code, refused.message, requestID)
 	} else if err != nil {
 		l.options.Logger.Error("events are unavailable", "request_id", requestID, "error", err)
-		w.Header().Set("Retry-After", "5")
+		auth.SetRetryAfter(w.Header(), auth.OutageWait)
 		WriteError(w, http.StatusServiceUnavailable, "unavailable", "Events are unavailable at the moment. Try again shortly.", requestID)
 	}
 }

@@ -52,7 +52,7 @@ func (s *Server) fail(w http.ResponseWriter, err error, api bool) {
 			titled("Too many requests")
 	} else if !refused {
 		s.o.Logger.Error("the authorization server could not answer", "error", forLog(err))
-		w.Header().Set("Retry-After", "5")
+		auth.SetRetryAfter(w.Header(), auth.OutageWait)
 		r = refuse(http.StatusServiceUnavailable, "temporarily_unavailable", "A service that this step needs is not answering. Try again in a moment.").
 			titled("Temporarily unavailable")
 	}
