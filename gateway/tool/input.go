@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/resumegate/resumegate/config"
+	"github.com/resumegate/resumegate/gateway/raw"
 )
 
 // objectSchema is the JSON Schema of a tool's arguments while it is put together.
@@ -20,9 +21,9 @@ type objectSchema struct {
 	dependent json.RawMessage
 }
 
-func parseObjectSchema(raw json.RawMessage) objectSchema {
+func parseObjectSchema(source json.RawMessage) objectSchema {
 	var o objectSchema
-	root := gjson.ParseBytes(raw)
+	root := gjson.ParseBytes(source)
 	for name, property := range root.Get("properties").ForEach {
 		o.add(name.Str, json.RawMessage(property.Raw), false)
 	}
@@ -35,9 +36,9 @@ func parseObjectSchema(raw json.RawMessage) objectSchema {
 }
 
 // members returns a JSON object's members, and none for any other value.
-func members(raw json.RawMessage) map[string]json.RawMessage {
+func members(source json.RawMessage) map[string]json.RawMessage {
 	found := map[string]json.RawMessage{}
-	if root := gjson.ParseBytes(raw); root.IsObject() {
+	if root := gjson.ParseBytes(source); root.IsObject() {
 		for name, value := range root.ForEach {
 			found[name.Str] = json.RawMessage(value.Raw)
 		}
@@ -115,22 +116,17 @@ func described(base json.RawMessage, description string) json.RawMessage {
 
 // json writes the properties in the order declared, which is the order a model reads them in.
 func (o *objectSchema) json() json.RawMessage {
-	raw := []byte(`{"type":"object","properties":{`)
-	for i, name := range o.names {
-		if i > 0 {
-			raw = append(raw, ',')
-		}
-		raw = append(append(append(raw, encode(name)...), ':'), o.properties[name]...)
+	var properties []raw.Member
+	for _, name := range o.names {
+		properties = append(properties, raw.Member{Name: name, Value: string(o.properties[name])})
 	}
-	raw = append(raw, '}')
+	keywords := []raw.Member{{Name: "type", Value: `"object"`}, {Name: "properties", Value: raw.Object(properties...)}}
 	if len(o.required) > 0 {
-		raw = append(append(raw, `,"required":`...), encode(o.required)...)
+		keywords = append(keywords, raw.Member{Name: "required", Value: string(encode(o.required))})
 	}
-	if len(o.dependent) > 0 {
-		raw = append(append(raw, `,"dependentRequired":`...), o.dependent...)
-	}
+	keywords = append(keywords, raw.Member{Name: "dependentRequired", Value: string(o.dependent)})
 	if len(o.defs) > 0 {
-		raw = append(append(raw, `,"$defs":`...), encode(o.defs)...)
+		keywords = append(keywords, raw.Member{Name: "$defs", Value: string(encode(o.defs))})
 	}
-	return append(raw, '}')
+	return raw.AppendObject(nil, keywords...)
 }
