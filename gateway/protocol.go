@@ -119,7 +119,7 @@ func (p *protocol) serve(x *exchange, message []byte) {
 	case reply.status < http.StatusBadRequest:
 		x.contentType = label
 	default:
-		x.refusal = plainError(x, reply)
+		x.plainError(reply)
 	}
 }
 
@@ -133,21 +133,19 @@ func (x *exchange) restoreID() {
 }
 
 // plainError turns the SDK's plain-text errors into JSON-RPC ones, which clients can show.
-func plainError(x *exchange, reply *heldReply) *refusal {
+func (x *exchange) plainError(reply *heldReply) {
 	text := strings.TrimSpace(string(reply.body))
-	r := invalid(jsonrpc.CodeInvalidRequest, clip(text))
-	r.status = reply.status
-	if strings.HasPrefix(text, "JSON RPC not handled") {
-		r.code, r.message = jsonrpc.CodeMethodNotFound, "Method not found."
-		if x.envelope.ID == nil {
-			// A notification that we do not know needs no answer.
-			x.status, x.body = http.StatusAccepted, nil
-			return nil
-		}
-		x.status, x.body, x.failure = http.StatusOK, r.body(x.envelope.ID), &jsonrpc.Error{Code: int64(r.code)}
-		return nil
+	switch {
+	case !strings.HasPrefix(text, "JSON RPC not handled"):
+		x.refusal = invalid(jsonrpc.CodeInvalidRequest, clip(text))
+		x.refusal.status = reply.status
+	case x.envelope.ID == nil:
+		// A notification that we do not know needs no answer.
+		x.status, x.body = http.StatusAccepted, nil
+	default:
+		x.status, x.failure = http.StatusOK, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound}
+		x.body = invalid(jsonrpc.CodeMethodNotFound, "Method not found.").body(x.envelope.ID)
 	}
-	return r
 }
 
 // heldReply is a response that has not been sent.
