@@ -135,16 +135,6 @@ func (c *Caddy) Start() {
 	})
 }
 
-// Reload has the running Caddy load the Caddyfile again, changed or not.
-func (c *Caddy) Reload() {
-	c.t.Helper()
-	if output, err := c.Command("reload", "--force", "--config", "Caddyfile").CombinedOutput(); err != nil {
-		c.t.Fatalf("reload: %v\n%s", err, output)
-	}
-	// The old server is closing these, and a POST on one would not be sent again.
-	browserless.CloseIdleConnections()
-}
-
 // Stop ends the process gracefully.
 func (c *Caddy) Stop() { c.signal(syscall.SIGTERM) }
 

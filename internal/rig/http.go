@@ -31,8 +31,10 @@ func (r Reply) Want(t testing.TB, status int) Reply {
 	return r
 }
 
+// browserless keeps no connection open: a reload or a restart would close it,
+// and a POST that meets the closing is not sent again.
 var browserless = &http.Client{
-	Transport:     &http.Transport{MaxIdleConnsPerHost: 64},
+	Transport:     &http.Transport{DisableKeepAlives: true},
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
 

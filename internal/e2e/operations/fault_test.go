@@ -85,7 +85,7 @@ func TestHungUpstreamGivesAClearToolError(t *testing.T) {
 	n, r := startNode(t, product), firstResume(product)
 	n.as(0).Call("list_resumes", `{}`)
 	n.configure("timeout 300ms")
-	n.reload()
+	n.Reload()
 	checkFault(t, n, r, hang, "did not answer within 300ms")
 	checkFault(t, n, r, func(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.WriteString(w, `{"data":`)

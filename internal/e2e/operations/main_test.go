@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/http"
 	"os"
 	"slices"
 	"strconv"
@@ -102,19 +101,6 @@ func (n *node) audit(reply rig.Reply) gjson.Result {
 	}
 	return lines[0]
 }
-
-// admin asks the admin API, whose server is new after each reload.
-func (n *node) admin(method, path, body string, headers ...string) string {
-	n.t.Helper()
-	reply := rig.Do(n.t, method, "http://"+n.Admin+path, body, append(headers, "Connection", "close")...)
-	reply.Want(n.t, http.StatusOK)
-	return reply.Body
-}
-
-// lossy is for requests whose connection may break, which then have status 0.
-type lossy struct{ testing.TB }
-
-func (lossy) Error(...any) {}
 
 // wantWait checks a reply's Retry-After, in seconds.
 func wantWait(t testing.TB, reply rig.Reply, least, most int) {

@@ -145,7 +145,7 @@ func TestKilledNodeLosesNoEditAndNoWebhook(t *testing.T) {
 	var last sync.WaitGroup
 	last.Go(func() {
 		client := c.a.as(0)
-		client.T = lossy{t}
+		client.T = rig.Lossy{TB: t}
 		r.add(client, "unanswered")
 	})
 	<-writing
@@ -183,7 +183,7 @@ func TestNobodyGetsInWhileRedisIsDown(t *testing.T) {
 		rig.Do(t, "GET", n.local(link), "").Want(t, http.StatusServiceUnavailable)
 		user.Renew().Want(t, http.StatusServiceUnavailable)
 		rig.Contains(t, n.Log(), "cannot use Redis at "+c.redis.Address)
-		rig.Contains(t, n.admin("GET", "/metrics", ""), `reason="unavailable"`)
+		rig.Contains(t, n.Ask("GET", "/metrics", ""), `reason="unavailable"`)
 	}
 	rig.Equal(t, "refused edits that landed", r.skills()["refused"], 0)
 

@@ -14,7 +14,7 @@ import (
 // metric returns the value of one of the gateway's series, or "".
 func (n *node) metric(series string, labels ...any) string {
 	n.t.Helper()
-	_, rest, _ := strings.Cut(n.admin("GET", "/metrics", ""), "\ncaddy_mcp_"+fmt.Sprintf(series, labels...)+" ")
+	_, rest, _ := strings.Cut(n.Ask("GET", "/metrics", ""), "\ncaddy_mcp_"+fmt.Sprintf(series, labels...)+" ")
 	value, _, _ := strings.Cut(rest, "\n")
 	return value
 }
@@ -50,8 +50,8 @@ func TestMetricsOfTwoGatewaysAcrossAReload(t *testing.T) {
 		} {
 			rig.Equal(t, fmt.Sprintf(c.series, c.gateway), n.metric(c.series, c.gateway), c.want)
 		}
-		rig.Lacks(t, n.admin("GET", "/metrics", ""), "made_up_tool")
-		n.reload()
+		rig.Lacks(t, n.Ask("GET", "/metrics", ""), "made_up_tool")
+		n.Reload()
 	}
 }
 

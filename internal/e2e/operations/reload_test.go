@@ -3,8 +3,6 @@ package operations
 import (
 	"fmt"
 	"net/http"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -15,20 +13,10 @@ import (
 	"github.com/resumegate/resumegate/internal/sample/sampletest"
 )
 
-// reload loads the Caddyfile through the admin API, which is quicker than the command.
-func (n *node) reload() {
-	n.t.Helper()
-	caddyfile, err := os.ReadFile(filepath.Join(n.Dir, "Caddyfile"))
-	if err != nil {
-		n.t.Fatal(err)
-	}
-	n.admin("POST", "/load", string(caddyfile), "Content-Type", "text/caddyfile", "Cache-Control", "must-revalidate")
-}
-
 // measure returns a number from one of the process's profiles.
 func (n *node) measure(profile, label string) int {
 	n.t.Helper()
-	found := regexp.MustCompile(label + `(\d+)`).FindStringSubmatch(n.admin("GET", "/debug/pprof/"+profile+"?debug=1&gc=1", ""))
+	found := regexp.MustCompile(label + `(\d+)`).FindStringSubmatch(n.Ask("GET", "/debug/pprof/"+profile+"?debug=1&gc=1", ""))
 	if found == nil {
 		n.t.Fatalf("no %q in the %s profile", label, profile)
 	}
@@ -56,8 +44,8 @@ func TestReloadsUnderLoadLoseAndLeakNothing(t *testing.T) {
 		for range writers {
 			load.Go(func() {
 				for turn := range turns {
-					// Caddy closes idle connections on a reload, which a request may meet.
-					client := rig.Client{T: lossy{t}, URL: n.local(publicURL), Bearer: []string{user.Access, product.Users[0].Key}[turn%2]}
+					// Caddy drops a request that reaches the old server as it shuts down.
+					client := rig.Client{T: rig.Lossy{TB: t}, URL: n.local(publicURL), Bearer: []string{user.Access, product.Users[0].Key}[turn%2]}
 					if reply := r.add(client, fmt.Sprint(name, turn)); reply.Succeeded() {
 						requests.Store(reply.Header.Get("X-Request-Id"), true)
 					} else if reply.Status != 0 {
@@ -70,7 +58,7 @@ func TestReloadsUnderLoadLoseAndLeakNothing(t *testing.T) {
 		defer close(turns)
 		for turn := range count * writers {
 			if turns <- turn; turn%writers == writers-1 {
-				n.reload()
+				n.Reload()
 			}
 		}
 	}
@@ -78,7 +66,7 @@ func TestReloadsUnderLoadLoseAndLeakNothing(t *testing.T) {
 		for id := range requests.Range {
 			hooks.await(id.(string))
 		}
-		n.reload()
+		n.Reload()
 		n.as(0).Call("list_resumes", `{}`)
 	}
 

@@ -125,7 +125,7 @@ func TestUpstreamOverTLS(t *testing.T) {
 
 	authority := n.Write("ca.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
 	n.configure(block + "transport http {\ntls_trust_pool file " + authority + "\n}\n}")
-	n.reload()
+	n.Reload()
 	firstResume(product).mustAdd(n.as(0), "TLS")
 	rig.Equal(t, "server name", server.last.Load().TLS.ServerName, "example.com")
 	rig.Equal(t, "Host", server.last.Load().Host, "example.com")
