@@ -23,7 +23,10 @@ func DeletePrefix(ctx context.Context, s Store, prefix string) (int, error) {
 		if err := s.Delete(ctx, keys...); err != nil {
 			return deleted, err
 		}
-		deleted += len(keys)
+		// Another look after the last batch would take records that came since.
+		if deleted += len(keys); len(keys) < batch {
+			return deleted, nil
+		}
 	}
 }
 

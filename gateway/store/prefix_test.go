@@ -1,6 +1,8 @@
 package store
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"testing"
 	"time"
@@ -21,6 +23,22 @@ func TestDeletePrefix(t *testing.T) {
 		}
 		wantContents(t, s, "user0=kept")
 	})
+}
+
+// refilled gains a record right after each Delete.
+type refilled struct{ Store }
+
+func (s refilled) Delete(ctx context.Context, keys ...string) error {
+	return errors.Join(s.Store.Delete(ctx, keys...), s.Put(ctx, put("log/2", "later")))
+}
+
+func TestDeletePrefixLeavesWhatComesAfterwards(t *testing.T) {
+	s := newBolt(t)
+	must(t, s.Put(ctx, put("log/1", "x")))
+	if n, err := DeletePrefix(ctx, refilled{s}, "log/"); n != 1 || err != nil {
+		t.Errorf("deleted %d, %v", n, err)
+	}
+	wantContents(t, s, "log/2=later")
 }
 
 func TestPrefixedSharesOnlyLocks(t *testing.T) {
