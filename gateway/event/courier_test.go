@@ -92,6 +92,7 @@ func TestNodeThatEndsInMidDeliveryLosesNothing(t *testing.T) {
 			}
 		}
 		dying, living := w.node("/operator"), w.node("/operator")
+		dying.timing.lease = time.Second
 		stop := w.run(dying)
 		w.publish(dying, ann, updated, "a")
 		w.until("the first attempt", func() bool { return len(w.at("/operator")) == 1 })

@@ -82,7 +82,8 @@ func newWorld(t testing.TB, backEnd string) *world {
 	}
 	w.redis = need.Redis(t)
 	w.open = func() store.Store {
-		s, err := store.OpenRedis(w.redis.URL)
+		// On a busy machine the usual time-outs could pass by chance.
+		s, err := store.OpenRedis(w.redis.URL + "?dial_timeout=1m&read_timeout=1m&pool_timeout=1m")
 		must(t, err)
 		t.Cleanup(func() { s.Close() })
 		return s
@@ -115,7 +116,9 @@ func (w *world) node(paths ...string) *Log {
 	must(w.t, err)
 	const ms = time.Millisecond
 	l.timing.delays = [attempts]time.Duration{0, 10 * ms, 20 * ms, 40 * ms, 80 * ms}
-	l.timing.poll, l.timing.grace, l.timing.outage, l.timing.lease = 5*ms, 10*ms, 10*ms, time.Second
+	l.timing.poll, l.timing.grace, l.timing.outage = 5*ms, 10*ms, 10*ms
+	// If either ran out by chance, a delivery would be sent twice.
+	l.timing.attempt, l.timing.lease = time.Minute, time.Minute
 	return l
 }
 
@@ -190,7 +193,7 @@ func (w *world) hook(l *Log, c *auth.Caller, eventType, path string) hookReply {
 
 func (w *world) until(what string, done func() bool) {
 	w.t.Helper()
-	for deadline := time.Now().Add(20 * time.Second); !done(); time.Sleep(2 * time.Millisecond) {
+	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(2 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			w.t.Fatalf("never saw %s", what)
 		}

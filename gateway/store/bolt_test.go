@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"go.etcd.io/bbolt"
@@ -178,17 +179,18 @@ func expiring(count int) ([]Record, func()) {
 }
 
 func TestBoltSweepsALittleAtEachWrite(t *testing.T) {
-	s := newBolt(t)
-	inspect(t, s)
-	brief, wait := expiring(100)
-	must(t, s.Put(ctx, brief...))
-	wait()
-	for i, want := range []int{67, 34, 1, 0} {
-		must(t, s.Put(ctx, put("kept", strconv.Itoa(i))))
-		if _, records, indexed := inspect(t, s); records != want+1 || indexed != want {
-			t.Fatalf("write %d left %d records and %d index entries, want %d expired ones", i, records, indexed, want)
+	synctest.Test(t, func(t *testing.T) {
+		s := newBolt(t)
+		brief, wait := expiring(100)
+		must(t, s.Put(ctx, brief...))
+		wait()
+		for i, want := range []int{67, 34, 1, 0} {
+			must(t, s.Put(ctx, put("kept", strconv.Itoa(i))))
+			if _, records, indexed := inspect(t, s); records != want+1 || indexed != want {
+				t.Fatalf("write %d left %d records and %d index entries, want %d expired ones", i, records, indexed, want)
+			}
 		}
-	}
+	})
 }
 
 func TestBoltWritesShareACommit(t *testing.T) {

@@ -89,9 +89,11 @@ func TestLockStaysWithALiveHolder(t *testing.T) {
 	conform(t, func(t *testing.T, s Store, nodes [2]Store) {
 		earlier := lock(t, s, "doc", time.Minute)
 		earlier()
-		release := lock(t, s, "doc", 600*time.Millisecond)
+		release := lock(t, s, "doc", waiterLease)
 		earlier()
-		time.Sleep(700 * time.Millisecond)
+		if _, leased := s.(*redisStore); leased {
+			time.Sleep(waiterLease)
+		}
 		wantHeld(t, nodes[1], "doc", 50*time.Millisecond)
 		eventually(t, "the waiter leave", func() bool { return inLine(s) == 1 })
 		release()

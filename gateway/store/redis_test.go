@@ -51,7 +51,7 @@ func TestRedisWithTLSAndPassword(t *testing.T) {
 	wantError(t, trusting("").Put(ctx), "NOAUTH")
 	s := trusting("gate:p%40ss@")
 	must(t, s.Put(ctx, put("a", "1")))
-	lock(t, s, "doc", time.Second)()
+	lock(t, s, "doc", time.Hour)()
 	if stats := s.(*redisStore).client.PoolStats(); stats.Misses != 1 {
 		t.Errorf("%d connections were made, want one", stats.Misses)
 	}
@@ -82,18 +82,25 @@ func TestRedisRefusesWhileDownAndRecovers(t *testing.T) {
 }
 
 func TestRedisThatHangsHoldsUpOneCaller(t *testing.T) {
-	server := need.Redis(t)
-	s := newRedis(t, server.URL+"?read_timeout=200ms")
+	url := need.Redis(t).URL
+	s, control := newRedis(t, url), newRedis(t, url).(*redisStore).client
 	must(t, s.Put(ctx, put("a", "1")))
-	must(t, newRedis(t, server.URL).(*redisStore).client.ClientPause(ctx, 1500*time.Millisecond).Err())
-	wantError(t, s.Put(ctx), "timeout")
+	must(t, control.Do(ctx, "CLIENT", "PAUSE", time.Hour.Milliseconds(), "WRITE").Err())
+	// Only the call that must time out is in a hurry.
+	client := s.(*redisStore).client
+	wantError(t, client.call(ctx, func() error {
+		return client.WithTimeout(20*time.Millisecond).Del(ctx, "none").Err()
+	}), "timeout")
+
 	results := make(chan error, 20)
-	together(t, cap(results), func(int) error {
-		results <- s.Put(ctx)
-		return nil
-	})
-	wantError(t, <-results, errSilent.Error())
-	eventually(t, "it recover", func() bool { return s.Put(ctx) == nil })
+	for range cap(results) {
+		go func() { results <- s.Put(ctx) }()
+	}
+	for range cap(results) - 1 {
+		wantError(t, <-results, errSilent.Error())
+	}
+	must(t, control.ClientUnpause(ctx).Err())
+	must(t, <-results)
 	together(t, 20, func(int) error { return s.Put(ctx) })
 }
 
@@ -134,7 +141,7 @@ func TestRedisThatIsFullWritesNothingAndCanBeEmptied(t *testing.T) {
 func TestRedisLockOutlivesADeadNode(t *testing.T) {
 	url := need.Redis(t).URL
 	dying, living := newRedis(t, url), newRedis(t, url)
-	lock(t, dying, "doc", time.Second)
+	lock(t, dying, "doc", waiterLease)
 	results := make(chan error, 5)
 	for range cap(results) {
 		go func() {

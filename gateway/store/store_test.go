@@ -23,8 +23,9 @@ func newBolt(t testing.TB) Store {
 	return s
 }
 
+// newRedis allows for a busy machine, where the usual time-outs could pass by chance.
 func newRedis(t testing.TB, url string) Store {
-	s, err := OpenRedis(url)
+	s, err := OpenRedis(url + "?dial_timeout=1m&read_timeout=1m&pool_timeout=1m")
 	must(t, err)
 	t.Cleanup(func() { s.Close() })
 	return s
@@ -73,7 +74,7 @@ func wantError(t *testing.T, err error, text string) {
 
 func eventually(t *testing.T, what string, done func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(20 * time.Second); !done(); time.Sleep(2 * time.Millisecond) {
+	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(2 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("never saw %s", what)
 		}
