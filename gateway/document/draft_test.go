@@ -138,9 +138,14 @@ func TestTextThatCannotBeStoredIsRefused(t *testing.T) {
 	if _, err := w.kind.Check(json.RawMessage(`{"name":"\u0000","skills":[]}`)); err == nil {
 		t.Error("a new document may hold U+0000")
 	}
+	w.refused("replace /name \"Jos\xe9\"", "not UTF-8")
 	const text = `"\ud83d\ude00 \u00e9 \\u0000 \\ud800"`
 	w.patch(`replace /name ` + text)
 	w.contains(w.document, text)
+
+	// Half of a stored pair, and the stored name of an escape, are new all the same.
+	w.refused(`replace /headline "\ud83d"`, "Take it out")
+	w.refused(`replace /headline "\u0000"`, "Take it out")
 
 	w.outside(`replace /headline "a\udc00"`)
 	w.read()

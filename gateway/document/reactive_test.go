@@ -84,6 +84,8 @@ func TestSilentChanges(t *testing.T) {
 		`replace ` + job + `/website {"url":"https://a.test"}`: {"/website/label"},
 		`add /basics/headlin "x"`:                              {`did you mean "headline"`},
 		`replace ` + job + `/description "<p onclick='x()'>"`:  {"onclick"},
+		`replace /basics/website/url "javascript: x()"`:        {"operation 0, /basics/website/url", "javascript: link"},
+		`replace /picture/url "data:text/html,x"`:              {"data: link"},
 		`add /customSections/0/items/- {"hidden":false}`:       {"is required"},
 	} {
 		w.refused(lines, words...)

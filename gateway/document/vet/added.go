@@ -17,6 +17,7 @@ const (
 	// ruleUnknown is also the schema's own rule, so one key is reported once.
 	ruleUnknown = "additionalProperties"
 	ruleHTML    = "html"
+	ruleLink    = "link"
 )
 
 // sizeRules maps each rule whose Found is a size to the direction that makes it worse.
@@ -38,7 +39,7 @@ type fault struct {
 
 // Added returns the violations that after has and before has not, wherever
 // items have moved. before may be "". Beside the schema's own, they are keys
-// that it does not name, and HTML that can run code.
+// that it does not name, and HTML and links that can run code.
 func (r Rules) Added(before, after string) []schema.Violation {
 	c := changes{idKey: r.IDKey}
 	c.find(r.Root, nil, before, after, true)
@@ -106,6 +107,12 @@ func (r Rules) inspect(found []fault, node schema.Node, path schema.Pointer, val
 			found = append(found, fault{detail: h.text, Violation: schema.Violation{
 				Path: path, Rule: ruleHTML, Found: json.RawMessage(raw.Quote(raw.Clip(h.text, maxFound))),
 				Message: "this HTML may not hold " + h.what + `; take it out, or write "&lt;" for a "<" that is text`,
+			}})
+		}
+	} else if raw.IsText(value) {
+		if message := linkFault(node, path, value); message != "" {
+			found = append(found, fault{ofValue: true, Violation: schema.Violation{
+				Path: path, Rule: ruleLink, Found: json.RawMessage(raw.Short(value, maxFound)), Message: message,
 			}})
 		}
 	}

@@ -16,7 +16,6 @@ var (
 	activeElements = strings.Fields("script style iframe frame frameset object embed applet base link meta " +
 		"svg math template noscript noembed noframes xmp plaintext textarea title")
 	urlAttributes = strings.Fields("href xlink:href src srcset action formaction data poster background cite ping")
-	imageTypes    = strings.Fields("png jpeg jpg gif webp avif")
 )
 
 // hazard is a piece of HTML that can run code.
@@ -44,7 +43,7 @@ func hazards(fragment string) []hazard {
 		}
 		tag := tokens.Token()
 		if inside = slices.Contains(activeElements, tag.Data); inside {
-			found = append(found, hazard{fmt.Sprintf("a <%s> element", tag.Data), tag.String()})
+			found = append(found, hazard{fmt.Sprintf("any <%s> element", tag.Data), tag.String()})
 			continue
 		}
 		for _, attribute := range tag.Attr {
@@ -56,24 +55,13 @@ func hazards(fragment string) []hazard {
 }
 
 func attributeHazard(attribute html.Attribute) string {
-	// Browsers skip spaces and control characters in and around a scheme.
-	value := strings.ToLower(strings.Map(func(r rune) rune {
-		if r <= ' ' {
-			return -1
-		}
-		return r
-	}, attribute.Val))
-	scheme, rest, isURL := strings.Cut(value, ":")
-	switch {
+	value := squeeze(attribute.Val)
+	switch scheme := activeScheme(value); {
 	case strings.HasPrefix(attribute.Key, "on") && value != "":
 		return "the event handler " + raw.Clip(attribute.Key, 40)
 	case attribute.Key == "style" && (strings.Contains(value, "javascript:") || strings.Contains(value, "expression(")):
 		return "a script in a style"
-	case !isURL || !slices.Contains(urlAttributes, attribute.Key):
-		return ""
-	case scheme == "data" && slices.ContainsFunc(imageTypes, func(kind string) bool { return strings.HasPrefix(rest, "image/"+kind) }):
-		return ""
-	case scheme == "javascript", scheme == "vbscript", scheme == "data":
+	case scheme != "" && slices.Contains(urlAttributes, attribute.Key):
 		return "a " + scheme + ": link"
 	}
 	return ""
