@@ -27,7 +27,10 @@ func (j *job) parseOperations() error {
 		for index, text := range texts {
 			parsed, err := patch.Parse(text)
 			parsed.Path, parsed.From = slices.Concat(part.Root, parsed.Path), slices.Concat(part.Root, parsed.From)
-			op := operation{parsed, &part, index}
+			op := operation{Operation: parsed, part: &part, index: index}
+			if op.Op == patch.Remove {
+				op.stray = raw.Get(text, "value")
+			}
 			if j.operations = append(j.operations, op); err != nil {
 				problems = append(problems, op.problem(nil, err.Error(), ""))
 			}
@@ -99,6 +102,9 @@ func (d *draft) apply() (whole bool) {
 		if conflict := d.race.Check(*edit); conflict != nil {
 			return errRace{conflict}
 		}
+		if op.meansAnItem(edit.Place.Value()) {
+			return errors.New(`remove takes no "value", so this would remove the whole array. For one item, end the path with its index or @id. For all, leave "value" out.`)
+		}
 		return d.filler.Prepare(edit)
 	}
 	editor.After = func(edit patch.Edit, after string) {
@@ -154,7 +160,7 @@ func (d *draft) violations(violations []schema.Violation) {
 		problem := violationProblem(v)
 		if i < maxProblems {
 			if c := d.blame(v.Path); c != nil {
-				problem = c.problem(v.Path, problem.Message, string(v.Found))
+				problem = c.problem(v.Path, d.advise(c, v, problem.Message), string(v.Found))
 			}
 		}
 		d.problems = append(d.problems, problem)

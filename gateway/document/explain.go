@@ -40,7 +40,7 @@ func (d *draft) failed(op operation, err error) {
 			if last.Counted && op.Op == patch.Move && !slices.Equal(place.Path, op.From) && op.From.Within(place.Path[:len(place.Steps)-1]) {
 				message += " A move takes its item out first, so these indices count without it, and /- is the end."
 			}
-			found = d.showItems(place)
+			message, found = message+d.midway(place), d.showItems(place)
 		} else if op.Op == patch.Replace && place.Open() && d.canAdd(place) && d.slip(place, op.part.Root) == "" {
 			message += " Use add to create it."
 		}
@@ -80,7 +80,17 @@ func (d *draft) conflict(op operation, c *seen.Conflict) {
 	} else {
 		message += " Check the index, and put a test of that item's value first."
 	}
-	d.problems = append(d.problems, op.problem(c.Place.Path, message, d.showItems(c.Place)))
+	d.problems = append(d.problems, op.problem(c.Place.Path, message+d.midway(c.Place), d.showItems(c.Place)))
+}
+
+// midway warns that the array which a place goes into is not the stored one.
+// Its indices would name other items in a patch without the earlier operations.
+func (d *draft) midway(place patch.Place) string {
+	stored := patch.Locate(d.base.Body, place.Up(len(place.Steps)-1).Stable(), d.rules.IDKey).Value()
+	if slices.Equal(raw.Identities(raw.Items(stored, d.rules.IDKey)), raw.Identities(place.Last().Items)) {
+		return ""
+	}
+	return " This is the array as the patch so far leaves it, not as it is stored."
 }
 
 // position words where an item is, and how to name it.

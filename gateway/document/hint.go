@@ -89,6 +89,25 @@ func search(value, name string, depth int) schema.Pointer {
 	return nil
 }
 
+// meansAnItem reports whether a remove of an array names what to take out of it.
+// RFC 6902, section 4 would ignore that, and every item would be lost.
+func (op operation) meansAnItem(target string) bool {
+	// Some clients fill each member that they do not use with an empty value.
+	named := (raw.IsText(op.stray) || raw.HasChildren(op.stray)) && len(op.stray) > len(`""`) && op.stray != `"null"`
+	return named && raw.IsList(target) && !raw.Equal(target, op.stray)
+}
+
+// advise rewords the violation of a lone item in the place of an array that has
+// items. The schema's advice, to put it in brackets, would lose those.
+func (d *draft) advise(c *change, v schema.Violation, message string) string {
+	old := patch.Locate(d.base.Body, c.stable, d.rules.IDKey).Value()
+	if v.Rule != "type" || !slices.Equal(v.Path, c.path) || c.inserts || !raw.IsList(old) || old == "[]" || string(v.Found) == "null" {
+		return message
+	}
+	rule, _, _ := strings.Cut(strings.TrimSuffix(message, "."), "; put ")
+	return fmt.Sprintf("%s. A new array replaces all the items; to keep them and append one, use add with the path %q.", rule, c.Path[len(c.part.Root):].Below("-"))
+}
+
 // holder returns the schema of the object that a place is a member of.
 func (t *Type) holder(place patch.Place) schema.Node {
 	return t.rules.At(place.Up(len(place.Steps) - 1)).Resolve(json.RawMessage(place.Last().Parent))

@@ -75,6 +75,8 @@ type operation struct {
 	patch.Operation
 	part  *Part
 	index int
+	// stray is the "value" of a remove, which takes none.
+	stray string
 }
 
 func (t *Type) newJob(s Session, id string, p Patch) (*job, error) {

@@ -26,6 +26,7 @@ type change struct {
 	// path and stable are its target, with indices and with ids.
 	path, stable schema.Pointer
 	members      []raw.Member
+	inserts      bool
 }
 
 // quote returns a value for the answer, or its start if it is too long.
@@ -46,7 +47,7 @@ func (d *draft) quoted(name, value string) raw.Member {
 
 // note records an edit for the result.
 func (d *draft) note(op operation, edit patch.Edit) {
-	c := change{operation: op, path: edit.Place.Plain(), stable: edit.Place.Stable()}
+	c := change{operation: op, path: edit.Place.Plain(), stable: edit.Place.Stable(), inserts: edit.Inserts()}
 	if edit.Taken {
 		d.changes = append(d.changes, c)
 		return

@@ -57,7 +57,7 @@ func (t *Type) nodeAt(path schema.Pointer) (schema.Node, error) {
 			fault = fmt.Sprintf("is an array. Its items are at %q.", path[:i].Below("-"))
 		case types != nil && !slices.Contains(types, "object"):
 			fault = fmt.Sprintf("is of type %s, with nothing inside it.", strings.Join(types, " or "))
-		case len(names) > 0 && child.Types() == nil:
+		case len(names) > 0 && len(child.Types()) == 0:
 			fault = fmt.Sprintf("has no %q.", raw.Clip(token, 60))
 			if i == 0 && len(path) > 1 && slices.Contains(names, path[1]) {
 				fault += fmt.Sprintf(" Leave that out: %q.", path[1:])
