@@ -2,7 +2,6 @@ package oauth
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -82,11 +81,13 @@ func (d *documents) fetch(ctx context.Context, id string) (*client, time.Duratio
 	}
 	var m metadata
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxDocument+1))
-	switch {
+	switch malformed := m.parse(body); {
 	case len(body) > maxDocument:
 		return nil, 0, fmt.Errorf("it is larger than %d bytes", maxDocument)
-	case err != nil || json.Unmarshal(body, &m) != nil:
-		return nil, 0, errors.New("it is not a JSON object of client metadata")
+	case err != nil:
+		return nil, 0, errors.New("its host did not send all of it in time")
+	case malformed != nil:
+		return nil, 0, fmt.Errorf("it %w", malformed)
 	case m.ID != id:
 		return nil, 0, errors.New("its client_id is not its own URL")
 	case m.Name == "" || len(m.Redirects) == 0:

@@ -40,6 +40,9 @@ func documentSite(t *testing.T, members map[string]string) (*site, *atomic.Int64
 			http.Redirect(w, r, "/good", http.StatusFound)
 			return
 		}
+		if r.URL.Path == "/marked" {
+			fmt.Fprint(w, "\ufeff\r\n")
+		}
 		fmt.Fprintf(w, `{"client_id":"https://example.com%s","client_name":"Doc App","redirect_uris":[%q,%q,"javascript:x"]%s}`,
 			r.URL.RequestURI(), hosted, loopback, members[r.URL.Path])
 	}))
@@ -68,11 +71,19 @@ func TestADocumentThatPrefersPrivateKeyJWTAndListsNone(t *testing.T) {
 	}
 }
 
+func TestMetadataMayStartWithAByteOrderMark(t *testing.T) {
+	s, _ := documentSite(t, nil)
+	a := &app{site: s, id: "https://example.com/marked", redirect: hosted}
+	s.live(a.connect(s.signedIn("alice")).Access, "read", "write")
+	s.tryRegister("\ufeff" + `{"redirect_uris":["` + hosted + `"]}`).want(http.StatusCreated)
+}
+
 func TestDocumentRefusals(t *testing.T) {
 	s, fetches := documentSite(t, map[string]string{
 		"/other": `,"client_id":"https://example.com/good"`, "/jwt": `,"token_endpoint_auth_method":"private_key_jwt"`,
 		"/secret": `,"client_secret":"x"`, "/nameless": `,"client_name":""`, "/broken": `,`,
-		"/large": `,"x":"` + strings.Repeat("x", maxDocument) + `"`,
+		"/mistyped": `,"grant_types":"authorization_code"`,
+		"/large":    `,"x":"` + strings.Repeat("x", maxDocument) + `"`,
 	})
 	try := func(id, want string) {
 		t.Helper()
@@ -89,7 +100,7 @@ func TestDocumentRefusals(t *testing.T) {
 	}
 	for path, want := range map[string]string{
 		"/other": "not its own URL", "/jwt": "method none", "/secret": "no secret", "/nameless": "needs a client_name",
-		"/broken": "not a JSON object", "/large": "larger than", "/moved": "status 302",
+		"/broken": "not a JSON object", "/large": "larger than", "/moved": "status 302", "/mistyped": "wrong type in grant_types",
 	} {
 		try("https://example.com"+path, want)
 	}

@@ -1,8 +1,11 @@
 package oauth
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"slices"
@@ -34,6 +37,18 @@ type metadata struct {
 	AuthMethods   []string `json:"token_endpoint_auth_methods_supported,omitempty"`
 }
 
+// parse reads what a client sent. Its error finishes a sentence about that text.
+func (m *metadata) parse(body []byte) error {
+	// RFC 8259 section 8.1 lets a parser ignore a byte-order mark.
+	err := json.Unmarshal(bytes.TrimPrefix(body, []byte("\ufeff")), m)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		return fmt.Errorf("has a value of the wrong type in %s", wrong.Field)
+	} else if err != nil {
+		return errors.New("is not a JSON object of client metadata in UTF-8")
+	}
+	return nil
+}
+
 // method returns the client's most preferred of our ways to authenticate, or "".
 func (m *metadata) method(ours []string, unstated string) string {
 	for _, method := range append([]string{cmp.Or(m.AuthMethod, unstated)}, m.AuthMethods...) {
@@ -54,8 +69,11 @@ func (s *Server) register(w http.ResponseWriter, r *http.Request) error {
 	}
 	var m metadata
 	body, err := io.ReadAll(r.Body)
-	if err != nil || json.Unmarshal(body, &m) != nil {
-		return unreadable(err, "invalid_client_metadata", "a JSON object of client metadata, as in RFC 7591")
+	if err != nil {
+		return unreadable(err, "invalid_client_metadata", "sent whole")
+	}
+	if err := m.parse(body); err != nil {
+		return invalid("invalid_client_metadata", "The request's body %s. See RFC 7591, section 2.", err)
 	}
 	if len(m.Redirects) == 0 || len(strings.Join(m.Redirects, "")) > maxRedirects {
 		return invalid("invalid_redirect_uri", "redirect_uris must list at least one URI, and at most %d bytes in all.", maxRedirects)

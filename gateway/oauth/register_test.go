@@ -36,6 +36,9 @@ func TestRegistrationRefusals(t *testing.T) {
 	} {
 		s.tryRegister(body).refused(http.StatusBadRequest, "invalid_client_metadata")
 	}
+	if said := s.tryRegister(`{"redirect_uris":"x"}`).field("error_description"); !strings.Contains(said, "wrong type in redirect_uris") {
+		t.Errorf("the member is not named: %s", said)
+	}
 	s.tryRegister(`{}`).refused(http.StatusBadRequest, "invalid_redirect_uri")
 	s.tryRegister(`{"client_name":"`+strings.Repeat("x", maxBody)+`"}`).refused(http.StatusRequestEntityTooLarge, "invalid_client_metadata")
 }
