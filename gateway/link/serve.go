@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"mime"
 	"net/http"
@@ -50,7 +51,10 @@ func (l *Links) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-var errPrivate = errors.New("the link needs the credential that made it")
+var (
+	errPrivate = errors.New("the link needs the credential that made it")
+	errUsedUp  = errors.New("the link has been opened too often")
+)
 
 func (l *Links) fetch(ctx context.Context, r *http.Request) (*http.Response, error) {
 	token := path.Base(r.URL.Path)
@@ -71,7 +75,7 @@ func (l *Links) fetch(ctx context.Context, r *http.Request) (*http.Response, err
 	if wait, err := l.options.Store.Take(ctx, keyOf(token), maxOpens, life); err != nil {
 		return nil, err
 	} else if wait > 0 {
-		return nil, &auth.Throttled{Wait: wait}
+		return nil, errUsedUp // It expires before the wait is over.
 	}
 	maker, err := l.options.Auth.Resume(ctx, target.Ticket)
 	if err != nil {
@@ -101,6 +105,8 @@ func (l *Links) refuse(w http.ResponseWriter, err error) {
 	case errors.Is(err, errPrivate):
 		w.Header().Set("WWW-Authenticate", "Bearer")
 		page.Error(w, http.StatusUnauthorized, "This link is private", "It opens only with the credential that made it.")
+	case errors.Is(err, errUsedUp):
+		page.Error(w, http.StatusGone, "This link is used up", fmt.Sprintf("A link opens %d times. Ask your assistant for a new one.", maxOpens))
 	case limit != nil:
 		page.Error(w, http.StatusTooManyRequests, "Too many requests", "Wait "+limit.Announce(w.Header())+", then ask your assistant for a new link.")
 	case errors.Is(err, store.ErrNotFound), errors.Is(err, auth.ErrRejected), fault != nil && fault.Status == http.StatusUnauthorized:

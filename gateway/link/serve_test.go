@@ -111,6 +111,18 @@ func TestASpentQuotaIsNotAnExpiredLink(t *testing.T) {
 	}
 }
 
+func TestAUsedUpLinkAsksForANewOneAtOnce(t *testing.T) {
+	s := newSite(t)
+	link := s.link(false)
+	for range maxOpens {
+		s.open(link, "", http.StatusOK)
+	}
+	if reply := s.open(link, "", http.StatusGone); reply.Header().Get("Retry-After") != "" || !strings.Contains(reply.Body.String(), "opens 20 times") {
+		t.Error("the page tells its user to wait, or does not name the limit")
+	}
+	s.open(s.link(false), "", http.StatusOK)
+}
+
 func TestStrangersCannotUseUpAPrivateLink(t *testing.T) {
 	s := newSite(t)
 	link := s.link(true)
