@@ -15,8 +15,8 @@ import (
 type bundle struct {
 	out []byte
 	err error
-	// omit is the keyword, readOnly or writeOnly, that leaves a property out.
-	omit string
+	// forRequest leaves out the properties that are readOnly.
+	forRequest bool
 	// refs has the new reference for each place that is referred to.
 	refs    map[string]string
 	names   map[string]bool
@@ -24,13 +24,13 @@ type bundle struct {
 	depth   int
 }
 
-func newBundle(omit string) *bundle {
-	return &bundle{omit: omit, refs: map[string]string{}, names: map[string]bool{}}
+func newBundle(forRequest bool) *bundle {
+	return &bundle{forRequest: forRequest, refs: map[string]string{}, names: map[string]bool{}}
 }
 
 // standalone writes one schema with all that it refers to.
-func standalone(root Shape, omit string) (json.RawMessage, error) {
-	b := newBundle(omit)
+func standalone(root Shape) (json.RawMessage, error) {
+	b := newBundle(false)
 	if target, _ := root.target(); target.IsZero() {
 		b.refs[root.ref] = "#"
 	}
@@ -85,9 +85,9 @@ func (b *bundle) schema(s Shape, omitted []string) {
 }
 
 func (b *bundle) object(s Shape, list keywords, omitted []string) {
-	if b.omit != "" && (list.get("properties") != "" || list.get("allOf") != "" || list.get("required") != "") {
+	if b.forRequest && (list.get("properties") != "" || list.get("allOf") != "" || list.get("required") != "") {
 		for _, member := range s.Members() {
-			if member.Shape.Keyword(b.omit) == "true" {
+			if member.Shape.Keyword("readOnly") == "true" {
 				omitted = append(slices.Clip(omitted), member.Name)
 			}
 		}

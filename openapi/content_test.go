@@ -1,6 +1,18 @@
 package openapi
 
-import "testing"
+import (
+	"encoding/json"
+	"testing"
+)
+
+// replySchema is the schema of an operation's reply, or nil if it has none that can be used.
+func replySchema(o *Operation) json.RawMessage {
+	schema, err := standalone(o.Reply())
+	if err != nil || o.Reply().IsZero() {
+		return nil
+	}
+	return schema
+}
 
 func TestReplies(t *testing.T) {
 	for _, c := range []struct {
@@ -18,8 +30,8 @@ func TestReplies(t *testing.T) {
 		{"default: {content: {application/json: {schema: {type: object}}}}", `{"type":"object"}`, false},
 		{"200: {content: {application/json: {schema: {anyOf: [{not: {}}, {not: {}}]}}}}", "", false},
 	} {
-		if o := only(t, "get /r", "{responses: {"+c.replies+"}}"); string(o.Output()) != c.output || o.ReturnsFile != c.file {
-			t.Errorf("%s: got %s, file %v", c.replies, o.Output(), o.ReturnsFile)
+		if o := only(t, "get /r", "{responses: {"+c.replies+"}}"); string(replySchema(o)) != c.output || o.ReturnsFile != c.file {
+			t.Errorf("%s: got %s, file %v", c.replies, replySchema(o), o.ReturnsFile)
 		}
 	}
 }

@@ -56,7 +56,7 @@ func Load(data []byte) (*Document, error) {
 }
 
 func (d *Document) readOperations() {
-	reader := operationReader{doc: d, credentials: d.credentials(), checkRefs: d.hasDoubtfulRef()}
+	reader := operationReader{doc: d, credentials: d.credentials(), security: d.defaultSecurity(), checkRefs: d.hasDoubtfulRef()}
 	for path, item := range d.find("#/paths").children {
 		if strings.HasPrefix(path, "x-") {
 			continue
@@ -144,7 +144,7 @@ func (d *Document) Schema(ref string) (json.RawMessage, error) {
 		}
 		return nil, fmt.Errorf("the OpenAPI document has no schema at %q: a reference looks like %q", ref, example)
 	}
-	schema, err := standalone(shape, "")
+	schema, err := standalone(shape)
 	if err != nil {
 		return nil, fmt.Errorf("the schema at %q cannot be used: %w", ref, err)
 	}

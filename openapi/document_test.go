@@ -119,8 +119,8 @@ components:
 		}
 		compile(t, o.Input())
 	}
-	if o, _ := d.Operation("get_fine"); o.Unusable != nil || o.Output() != nil {
-		t.Errorf("a reply that cannot be described: %v, %s", o.Unusable, o.Output())
+	if o, _ := d.Operation("get_fine"); o.Unusable != nil || replySchema(o) != nil {
+		t.Errorf("a reply that cannot be described: %v, %s", o.Unusable, replySchema(o))
 	}
 	for _, ref := range []string{"#/components/schemas/Far", "#/components/schemas/Loop", "#/components/schemas/None", "#/openapi", "#", "Far"} {
 		if _, err := d.Schema(ref); err == nil || !strings.Contains(err.Error(), ref) {
@@ -149,7 +149,7 @@ func TestReactiveResume(t *testing.T) {
 	}
 	for _, o := range d.Operations() {
 		compile(t, o.Input())
-		if output := o.Output(); output != nil {
+		if output := replySchema(o); output != nil {
 			compile(t, output)
 		}
 		if o.ReturnsFile != (o.ID == "downloadResumePdf") || (o.Unusable != nil) != (o.ID == "attachApplicationDocument") {
@@ -171,8 +171,8 @@ func TestReactiveResume(t *testing.T) {
 		o, _ := d.Operation(c[0])
 		check(t, o, c[1], c[2])
 	}
-	if o, _ := d.Operation("deleteResume"); o.Output() != nil {
-		t.Errorf("an empty reply has the schema %s", o.Output())
+	if o, _ := d.Operation("deleteResume"); replySchema(o) != nil {
+		t.Errorf("an empty reply has the schema %s", replySchema(o))
 	}
 }
 

@@ -36,7 +36,7 @@ func TestInlineInput(t *testing.T) {
 	o, _ := Inline("GET /u/{user}/r/{id}?q={q}&again={id}")
 	const want = `{"type":"object","properties":{"user":{"type":["string","integer"]},"id":{"type":["string","integer"]},` +
 		`"q":{"type":["string","number","boolean"]}},"required":["user","id"]}`
-	if got := string(o.Input()); got != want || o.Output() != nil || !slices.Equal(o.PathArguments(), []string{"user", "id"}) {
+	if got := string(o.Input()); got != want || replySchema(o) != nil || !slices.Equal(o.PathArguments(), []string{"user", "id"}) {
 		t.Errorf("got %s, %v", got, o.PathArguments())
 	}
 }

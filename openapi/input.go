@@ -7,7 +7,7 @@ import (
 
 // input writes the schema of the operation's arguments.
 func (o *Operation) input() (json.RawMessage, error) {
-	b := newBundle("readOnly")
+	b := newBundle(true)
 	b.out = append(b.out, `{"type":"object","properties":{`...)
 	var required, withBody []string
 	for i, argument := range o.arguments {

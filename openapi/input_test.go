@@ -45,9 +45,6 @@ components:
 		t.Errorf("\n got %s\nwant %s", got, want)
 	}
 	compile(t, o.Input())
-	if err := compile(t, o.Output()).Validate(decode(t, []byte(`{"made":"x","kids":[{"made":"y"}]}`))); err != nil {
-		t.Errorf("a reply needs no write-only member: %v", err)
-	}
 	check(t, o, `{"id":1,"query_id":true,"body_id":2,"lang":"de","stray":1,"session":1}`, `PUT /r/1?lang=de&id=true application/json {"id":2}`)
 }
 

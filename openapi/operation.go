@@ -16,7 +16,7 @@ type Operation struct {
 	Method, Path, Summary, Description string
 	Tags                               []string
 	Deprecated                         bool
-	// Public means that it explicitly needs no credential.
+	// Public means that the document says it needs no credential.
 	Public bool
 	// ReturnsFile means that it succeeds only with content that is neither JSON nor text.
 	ReturnsFile bool
@@ -100,19 +100,6 @@ func (o *Operation) Input() json.RawMessage {
 		return json.RawMessage(`{"type":"object","properties":{}}`) // Unusable has the reason.
 	}
 	return input
-}
-
-// Output returns a self-contained JSON Schema of the JSON reply to a success,
-// or nil. It is derived on each call.
-func (o *Operation) Output() json.RawMessage {
-	if o.reply.IsZero() {
-		return nil
-	}
-	output, err := standalone(o.reply, "writeOnly")
-	if err != nil {
-		return nil
-	}
-	return output
 }
 
 var notInArgumentName = regexp.MustCompile(`[^A-Za-z0-9_.-]+`)

@@ -13,7 +13,9 @@ import (
 type operationReader struct {
 	doc         *Document
 	credentials []credential
-	checkRefs   bool
+	// security is what holds for an operation that has none of its own.
+	security  string
+	checkRefs bool
 }
 
 func (r operationReader) read(method, path string, item, source Shape) *Operation {
@@ -24,7 +26,7 @@ func (r operationReader) read(method, path string, item, source Shape) *Operatio
 		ID: fields["operationId"].String(), Method: method, Path: path,
 		Summary: fields["summary"].String(), Description: fields["description"].String(),
 		Tags: texts(fields["tags"]), Deprecated: fields["deprecated"].Bool(),
-		Public: isPublic(gjson.Parse(cmp.Or(fields["security"].Raw, r.doc.find("#/security").raw))),
+		Public: isPublic(gjson.Parse(cmp.Or(fields["security"].Raw, r.security))),
 	}
 	parameters, err := mergeParameters(item.child("parameters"), field("parameters"))
 	body, replies := field("requestBody"), field("responses")

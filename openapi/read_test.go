@@ -45,7 +45,7 @@ func TestAWrongValueAnywhereIsSurvived(t *testing.T) {
 					continue
 				}
 				for _, o := range d.Operations() {
-					if input, output := o.Input(), o.Output(); !json.Valid(input) || output != nil && !json.Valid(output) {
+					if input, output := o.Input(), replySchema(o); !json.Valid(input) || output != nil && !json.Valid(output) {
 						t.Fatalf("%s for %s: got %s and %s", wrong, place, input, output)
 					}
 					if r, err := o.Request(arguments(t, `{"id":1,"a":[1],"q":{},"body":{}}`)); err == nil && r.Method != o.Method {

@@ -78,6 +78,24 @@ func withheld(in Place, key string, credentials []credential) bool {
 	return slices.ContainsFunc(credentials, func(c credential) bool { return c.in == in && strings.EqualFold(c.key, key) })
 }
 
+// defaultSecurity returns the requirements of an operation that states none.
+// Frameworks such as FastAPI mark each guarded operation and leave the open ones
+// bare. A document that marks none says nothing, and gives "".
+func (d *Document) defaultSecurity() string {
+	if whole := d.find("#/security"); !whole.IsZero() {
+		return whole.raw
+	}
+	for _, item := range d.find("#/paths").children {
+		item, _ = item.resolve() // A path that is kept in another file shows no operations.
+		for _, operation := range item.children {
+			if security := operation.get("security"); security.IsArray() && !isPublic(security) {
+				return "[]"
+			}
+		}
+	}
+	return ""
+}
+
 // isPublic reports whether security requirements let a caller in without a credential.
 func isPublic(security gjson.Result) bool {
 	return security.Raw == "[]" || slices.ContainsFunc(security.Array(), func(r gjson.Result) bool { return r.Raw == "{}" })

@@ -45,3 +45,16 @@ func TestPublic(t *testing.T) {
 		}
 	}
 }
+
+// A success of a public operation must not pass for proof that a key is live.
+func TestAnUnmarkedOperationAmongMarkedOnesIsPublic(t *testing.T) {
+	for other, want := range map[string]bool{"{security: [{k: []}]}": true, "{security: []}": false, "{}": false} {
+		d, err := Load([]byte("openapi: 3.1.0\npaths: {/health: {get: {}}, /cvs: {get: " + other + "}}"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := d.Operations()[0].Public; got != want {
+			t.Errorf("beside %s: got %v", other, got)
+		}
+	}
+}

@@ -56,7 +56,7 @@ func TestSwagger(t *testing.T) {
 	save := op("save")
 	for got, want := range map[string]string{
 		string(save.Input()):       `{"type":"object","properties":{"id":{"type":"integer","maximum":9007199254740993},` + members + `,"required":["id"]}`,
-		string(save.Output()):      `{"type":"object","properties":{` + members + `}`,
+		string(replySchema(save)):  `{"type":"object","properties":{` + members + `}`,
 		string(op("form").Input()): `{"type":"object","properties":{"name":{"type":"string"},"tags":{"type":"array","items":{"type":"string"}}},"required":["name"]}`,
 		save.Reply().Ref():         "#/definitions/CV",
 		d.KeyHeader():              "X-Token",

@@ -12,7 +12,9 @@ var (
 		"found character that cannot start any token",
 		"a tab is used to indent, or a value starts with @, % or a backquote: indent with spaces, quote such text, and remove any Markdown fence",
 		"did not find expected ',' or '}'",
-		"from here on, a { is not closed as expected: between braces, put quotes around text that holds ?, a colon, a comma or a bracket")
+		"from here on, a { is not closed as expected: between braces, put quotes around text that holds ?, a colon, a comma or a bracket",
+		"mapping values are not allowed in this context",
+		"a colon is out of place: put quotes around text that holds one, or correct the indent")
 	// strayNoBreak is a no-break space in an indent or after a key, as in text copied from a web page.
 	strayNoBreak = regexp.MustCompile(`(?m)^[ -]*(?:[^\s:]+:)?\x{a0}`)
 )
