@@ -111,6 +111,12 @@ func (c *checker) keys(keys Keys) {
 	c.get("identify", keys.Identify)
 	c.must((keys.Identify == "") == (keys.Subject == nil), "identify and subject go together: the call that names a key's owner, and the jq for their id in its reply")
 	c.must(keys.Header == "" || httpguts.ValidHeaderFieldName(keys.Header), "%q is not a header name", keys.Header)
+	c.must(keys.Page == "" || IsPage(keys.Page), "page must start with https://, or with / for a path on the public site")
+}
+
+// IsPage reports whether a link to this address leads to the same place from every page.
+func IsPage(address string) bool {
+	return strings.HasPrefix(address, "/") || Source{Ref: address}.IsURL()
 }
 
 func (c *checker) session(session *Session) {
@@ -161,6 +167,7 @@ func (c *checker) document(document Document) {
 		c.pointer("write.version, unless it is If-Match,", write.Version)
 	}
 	c.must(write.Version == "" || document.Version != "", "write.version needs version: where a read gives it")
+	c.must(write.Conflict == 0 || write.Conflict >= 400 && write.Conflict <= 599, "write.conflict is a status from 400 to 599")
 	for to, from := range write.Keep {
 		c.pointer("write.keep", to)
 		c.pointer("write.keep", from)

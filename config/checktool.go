@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/resumegate/resumegate/openapi"
 )
 
 // Names that every client takes.
@@ -74,14 +76,21 @@ func (c *checker) tool(tool Tool) {
 func (c *checker) restTool(tool Tool) {
 	for _, step := range tool.Calls() {
 		c.operation("operation", step.Operation)
+		if inline, err := openapi.Inline(step.Operation); err == nil && tool.Args != nil && step.Request == nil {
+			for _, name := range inline.PathArguments() {
+				c.must(tool.Args.Find(name) != nil, "nothing fills {%s} in its path: add it to args, or give a request", name)
+			}
+		}
 	}
 	c.must(len(tool.Steps) == 0 || tool.Request == nil || tool.Download != "", "with steps, each step has its own request")
 	c.must(tool.Rename == nil && tool.Parts == nil, "rename and parts are for document tools; a REST call has args and request")
-	for _, arg := range tool.Args {
+	for i, arg := range tool.Args {
+		c.must(tool.Args[:i].Find(arg.Name) == nil, "the argument %s is given twice", arg.Name)
 		c.must(argumentName.MatchString(arg.Name), "%q is no name for an argument: use letters, digits, _, . and -", arg.Name)
 	}
 	c.documentNamed(tool.Writes)
-	for _, document := range tool.Validate {
+	for name, document := range tool.Validate {
+		c.must(tool.Args == nil || tool.Args.Find(name) != nil, "validate: it has no argument %q%s", name, Suggest(name, tool.Args.Names()))
 		c.documentNamed(document)
 	}
 }
@@ -101,6 +110,8 @@ func (c *checker) resource(resource Resource) {
 	uri, err := url.Parse(fixed)
 	c.must(err == nil && uri.Scheme != "" && uriText.MatchString(fixed), "uri must be a URI with a scheme, with any space or quote percent-encoded, and only a read has {id} in it")
 	c.must(resource.Name != "", "give it a name")
+	first := c.profile.Resources[slices.IndexFunc(c.profile.Resources, func(other Resource) bool { return other.URI == resource.URI })]
+	c.must(first.Name == resource.Name, "the resource %s has the same uri", first.Name)
 }
 
 func (c *checker) prompt(prompt Prompt) {

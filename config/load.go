@@ -144,6 +144,9 @@ func (l *loader) expand(source file, data []byte, chain []file) (*yaml.Node, err
 	}
 	var base *yaml.Node
 	if extends := member(root, "extends"); extends != nil && !isNull(extends) {
+		if extends.Value == "" {
+			return nil, l.position(extends).Errorf("extends takes one name or file")
+		}
 		parent, data, err := source.profile(extends.Value)
 		if err != nil {
 			return nil, l.position(extends).Errorf("%w", err)
@@ -177,6 +180,9 @@ func (l *loader) parse(source file, data []byte) (*yaml.Node, error) {
 	}
 	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || !isNull(second.Content[0])) {
 		return nil, Position{source.name, max(second.Line, 1)}.Errorf("a profile is one YAML document; remove the second ---")
+	}
+	if err := findSlip(source, &document); err != nil {
+		return nil, err
 	}
 	root := l.adopt(document.Content[0], source)
 	if root.Kind != yaml.MappingNode {
