@@ -102,3 +102,11 @@ func TestWithoutAResumeOnlyReadsAreOffered(t *testing.T) {
 		t.Error("a document with no operations gave a draft")
 	}
 }
+
+func TestTheNameComesFromTheTitle(t *testing.T) {
+	for title, want := range map[string]string{"Acme CV": "acme-cv", "简历": "resumes", "''": "resumes"} {
+		if got := profileOf(t, "info: {title: "+title+"}\n"+api(readOne), "me").Name; got != want {
+			t.Errorf("%s: got %s", title, got)
+		}
+	}
+}

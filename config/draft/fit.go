@@ -58,7 +58,8 @@ func (d *drafter) fit(t *tool) bool {
 			t.result = "{id: $args.id, restored: true}"
 		}
 	case "download_resume_pdf":
-		return o.ReturnsFile
+		// Some frameworks describe every reply as JSON of no shape. The gateway links to a file all the same.
+		return o.ReturnsFile || o.Reply().Keyword("type") == "" && len(o.Reply().Members()) == 0
 	}
 	return true
 }

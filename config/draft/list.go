@@ -19,7 +19,7 @@ type list struct {
 	operation *openapi.Operation
 	// items gives a reply's array, and entries its {id, title} pairs, or is "".
 	items, entries string
-	// trim takes the body out of an item, or is "".
+	// trim takes the body out of an item, or is "". Of a flat resume it takes the lists and objects.
 	trim string
 	// first holds the first page's arguments as "name: value", and next gives the next page's.
 	first []string
@@ -79,11 +79,17 @@ func (d *drafter) listBy(o *openapi.Operation) *list {
 	if l.items != "." {
 		l.items = "(" + l.items + " // [])"
 	}
-	if i := slices.IndexFunc(item, func(f field) bool { return r.isNested() && f.name() == r.body.name() && holdsJSON(f) }); i >= 0 {
-		l.trim = "del(" + item[i].jq() + ")"
+	title, titled := scalar(item, titleNames...)
+	var bulk []string
+	for _, f := range item {
+		if r.isNested() && f.name() == r.body.name() && holdsJSON(f) || !r.isNested() && !f.isScalar() && r.inBody(f) && !id.within(f) && !title.within(f) {
+			bulk = append(bulk, f.jq())
+		}
+	}
+	if len(bulk) > 0 {
+		l.trim = "del(" + strings.Join(bulk, ", ") + ")"
 	}
 	d.findPaging(l, fields, id)
-	title, titled := scalar(item, titleNames...)
 	switch missing := slices.DeleteFunc(needs(o), func(name string) bool { return slices.Contains(l.paging, name) }); {
 	case len(missing) > 0:
 		d.miss("%s needs %s, so resumes cannot be looked up by title. Add list, with a request.", o.ID, strings.Join(missing, " and "))

@@ -72,3 +72,14 @@ func TestPagesThatCannotBeFollowedAreReported(t *testing.T) {
 		t.Errorf("it misses %q", d.Missing)
 	}
 }
+
+func TestAListLeavesOutEachResumesContent(t *testing.T) {
+	flat := object("id: " + text + ", title: " + text + ", person: " + body + ", jobs: " + array(text))
+	for shape, item := range map[string]string{record: `{"id":"1","title":"A","data":{}}`, flat: `{"id":"1","title":"A","person":{},"jobs":[]}`} {
+		d := profileOf(t, api("'/cvs/{id}': {get: {"+replies(shape)+"}}", "/cvs: {get: {"+replies(array(shape))+"}}"), "me")
+		got, err := d.Tools.Find("list_resumes").Result.JSON(t.Context(), config.Decode([]byte("["+item+"]")), config.Vars{})
+		if string(got) != `{"resumes":[{"id":"1","title":"A"}]}` {
+			t.Errorf("%s: got %s, %v", item, got, err)
+		}
+	}
+}

@@ -27,7 +27,9 @@ func (d *drafter) render(source, check string, tools []tool) []byte {
 	t.notes("Guessed:", d.Guessed)
 	t.notes("Not found:", d.Missing)
 	t.blank()
-	t.set("name", strings.ReplaceAll(openapi.SnakeCase(title), "_", "-"))
+	// A title with no Latin letters leaves only the prefix.
+	name := strings.TrimPrefix(openapi.SnakeCase("resumes "+title), "resumes_")
+	t.set("name", strings.ReplaceAll(name, "_", "-"))
 	t.set("title", title)
 	t.set("openapi", source)
 

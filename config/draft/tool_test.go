@@ -61,3 +61,12 @@ func TestASuggestionLoadsOnceTurnedOn(t *testing.T) {
 		t.Errorf("%v\n%s", err, on)
 	}
 }
+
+func TestAPDFIsOfferedUnlessItIsDescribedAsJSON(t *testing.T) {
+	for reply, want := range map[string]bool{"responses: {200: {content: {application/pdf: {}}}}": true, replies("{}"): true, replies(object("job: " + text)): false} {
+		d := profileOf(t, api(readOne, "'/resumes/{id}/pdf': {get: {"+reply+"}}"), "me")
+		if got := d.Tools.Find("download_resume_pdf") != nil; got != want {
+			t.Errorf("%s: got %v", reply, got)
+		}
+	}
+}

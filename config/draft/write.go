@@ -23,6 +23,8 @@ type write struct {
 	versionFrom, versionTo string
 	// keep pairs a place in the request with one in the read's reply.
 	keep [][2]field
+	// unsent are the places in the request that the write may clear, and that a read does not give.
+	unsent []string
 }
 
 const (
@@ -74,6 +76,10 @@ func (d *drafter) findWrite() {
 	} else {
 		d.guess("%s takes the whole resume as %s of its body, and replaces the stored one rather than merging.", w.operation.ID, w.change.place())
 	}
+	if len(w.unsent) > 0 {
+		d.miss("%s also takes %s, which a read does not give by that name. If the product clears what it is not sent, add each to write.keep.",
+			w.operation.ID, strings.Join(w.unsent, " and "))
+	}
 	if w.versionTo != "" {
 		d.guess("Writes are guarded: the %s that was read goes back as %s, and the product must refuse a stale one.", w.versionFrom, w.versionTo)
 	} else {
@@ -104,11 +110,15 @@ func (r *resume) writeBy(o *openapi.Operation) (*write, string) {
 			continue
 		}
 		// A PUT may clear whatever it is not sent.
+		clears := !w.isPatch && o.Method != http.MethodPatch
+		sibling := w.change.within(field{path: f.path[:len(f.path)-1]})
 		switch i := slices.IndexFunc(r.outside, func(source field) bool { return source.name() == f.name() && !r.body.within(source) }); {
-		case i >= 0 && (f.required || !w.isPatch && o.Method != http.MethodPatch):
+		case i >= 0 && (f.required || clears):
 			w.keep = append(w.keep, [2]field{f, r.outside[i]})
-		case f.required && w.change.within(field{path: f.path[:len(f.path)-1]}):
+		case f.required && sibling:
 			return nil, "needs " + f.place() + ", which a read does not give"
+		case clears && sibling:
+			w.unsent = append(w.unsent, f.place())
 		}
 	}
 	return w, ""

@@ -63,3 +63,12 @@ func TestWriteOfOtherShapes(t *testing.T) {
 		t.Errorf("JSON in a string: got %s, want %s", got, want)
 	}
 }
+
+func TestWhatAPutMayClearIsReported(t *testing.T) {
+	for method, want := range map[string]bool{"put": true, "patch": false} {
+		write := method + ": {" + takes(object("data: "+body+", title: "+text+", folder_id: "+integer)) + "}"
+		if d := profileOf(t, api("'/resumes/{id}': {get: {"+replies(record)+"}, "+write+"}"), "me"); d.misses("also takes /folder_id, which") != want {
+			t.Errorf("%s: it misses %q", method, d.Missing)
+		}
+	}
+}
