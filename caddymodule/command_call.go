@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 	"github.com/tidwall/gjson"
@@ -87,6 +88,9 @@ func callTool(ctx context.Context, endpoint *url.URL, key string, params *mcp.Ca
 	}
 	defer session.Close()
 	result, err := session.CallTool(ctx, params)
+	if refused, ok := errors.AsType[*jsonrpc.Error](err); ok {
+		err = errors.New(refused.Message) // The SDK wraps it in an account of its own layers.
+	}
 	if err != nil {
 		return "", transport.explain(err)
 	}

@@ -56,7 +56,11 @@ guessed and what it could not find, and prints the Caddyfile block that uses it.
 		}
 		printNotes(command.ErrOrStderr(), "Guessed:", drafted.Guessed)
 		printNotes(command.ErrOrStderr(), "Not found:", drafted.Missing)
-		_, err = io.WriteString(advice, api.siteBlock(*output))
+		name := cmp.Or(*output, "profile.yaml")
+		if _, err := config.Parse(name, drafted.YAML); err != nil {
+			return fmt.Errorf("the draft is written, but needs correcting before it loads: %w", err)
+		}
+		_, err = io.WriteString(advice, api.siteBlock(name))
 		return err
 	}
 	return command
@@ -178,7 +182,7 @@ func printNotes(out io.Writer, heading string, notes []string) {
 
 // siteBlock is a whole Caddyfile for the draft, with its advice in comments.
 func (api describedAPI) siteBlock(profile string) string {
-	profile = filepath.ToSlash(cmp.Or(profile, "profile.yaml"))
+	profile = filepath.ToSlash(profile)
 	if !strings.ContainsAny(profile, "./") {
 		profile = "./" + profile // A bare word names a built-in profile.
 	}

@@ -23,7 +23,7 @@ func init() {
 // Handler serves an MCP endpoint in front of a REST API. It answers its URL,
 // the paths below it and its well-known documents, and passes on the rest.
 //
-// Secrets may be `{env.*}` or `{file.*}` placeholders.
+// Secrets, URLs and file names may be `{env.*}` or `{file.*}` placeholders.
 type Handler struct {
 	// The public URL of the MCP endpoint, which is also the audience of its
 	// tokens. Plain http is accepted for loopback only. Required.

@@ -36,6 +36,9 @@ func (h *Handler) loadProfile() (profile *config.Profile, err error) {
 	if h.APIKeys == nil {
 		return profile, nil
 	}
+	if page := h.APIKeys.Page; page != "" && !config.IsPage(page) {
+		return nil, fmt.Errorf("api_keys: the page %q must start with https://, or with / for a path on the public site", page)
+	}
 	keys := &profile.Keys
 	keys.Header, keys.Page = cmp.Or(h.APIKeys.Header, keys.Header), cmp.Or(h.APIKeys.Page, keys.Page)
 	if h.APIKeys.Prefix != nil {

@@ -70,48 +70,6 @@ func (h *Handler) Cleanup() error {
 	return errors.Join(errs...)
 }
 
-// resolvePlaceholders refuses one that is unknown or empty, since either would
-// leave a secret that can be guessed.
-func (h *Handler) resolvePlaceholders() (err error) {
-	values := append([]*string{&h.URL, &h.Upstream, &h.Secret}, h.Credential.Secrets()...)
-	if h.APIKeys != nil && h.APIKeys.Prefix != nil {
-		values = append(values, h.APIKeys.Prefix)
-	}
-	if h.OAuth != nil {
-		values = append(values, h.OAuth.Issuer.Secrets()...)
-		if h.OAuth.Server != nil {
-			values = append(values, h.OAuth.Server.Secrets()...)
-		}
-	}
-	if h.Store != nil {
-		values = append(values, &h.Store.Bolt, &h.Store.Redis)
-	}
-	for i := range h.Webhooks {
-		values = append(values, &h.Webhooks[i].URL, &h.Webhooks[i].Secret)
-	}
-	replacer := caddy.NewReplacer()
-	for _, value := range values {
-		if *value, err = resolve(replacer, *value); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func resolve(replacer *caddy.Replacer, text string) (string, error) {
-	// The Caddyfile takes {file.token}, with no slash or dot, for a part of a request's path.
-	text = strings.ReplaceAll(text, "{http.request.uri.path.file.", "{file.")
-	resolved, err := replacer.ReplaceOrErr(text, true, true)
-	if err != nil || resolved == text {
-		return resolved, err
-	}
-	// What an editor adds to a file is no part of the secret.
-	if resolved = strings.TrimSpace(strings.ReplaceAll(resolved, "\ufeff", "")); resolved == "" {
-		return "", fmt.Errorf("%s is empty", text)
-	}
-	return resolved, nil
-}
-
 // readOptions turns the settings that need nothing of Caddy into the gateway's.
 func (h *Handler) readOptions() (err error) {
 	o := &h.options
@@ -166,6 +124,9 @@ func parseOrigin(text string) (string, error) {
 	u, err := url.Parse(text)
 	if err != nil || u.Scheme == "" || u.Host == "" || u.Path != "" && u.Path != "/" {
 		return "", fmt.Errorf("%q is not an origin, which is a scheme and a host such as https://app.example.com", text)
+	}
+	if strings.Contains(u.Host, "*") {
+		return "", fmt.Errorf("%q would match nothing: list each origin, or give * alone for any", text)
 	}
 	return page.Origin(u), nil
 }

@@ -26,7 +26,7 @@ func TestCall(t *testing.T) {
 	call(adaKey, "list_resumes").prints(`"Zoë"`)
 
 	call(adaKey, "get_resume", `{"id": 99}`).fails("get_resume failed: Not found")
-	call(adaKey, "get_resum").fails("Did you mean get_resume?")
+	call(adaKey, "get_resum").fails(`Error: Unknown tool "get_resum". Did you mean get_resume?`)
 	call(adaKey, "get_resume", `{id: 2}`).fails("must be a JSON object")
 	call(adaKey, "get_resume", `[2]`).fails("must be a JSON object")
 	call("", "list_resumes").fails("RESUMEGATE_KEY")

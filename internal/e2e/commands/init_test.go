@@ -150,3 +150,10 @@ func TestInitRefusesAndLosesNothing(t *testing.T) {
 		t.Error("a failure left a file")
 	}
 }
+
+func TestInitSaysWhenItsDraftDoesNotLoad(t *testing.T) {
+	t.Parallel()
+	caddy := rig.New(t)
+	caddy.Write("api.yaml", "openapi: 3.1.0\npaths: {/jobs: {get: {operationId: /jobs}}}")
+	mcp(t, caddy, "init", "--openapi", "api.yaml", "--output", "p.yaml").fails("needs correcting", "p.yaml:", `"GET /jobs"`)
+}
