@@ -91,7 +91,7 @@ func (t *trial) operations() Line {
 	surface, err := t.Gateway.Surface(t.ctx)
 	if err != nil {
 		return fail("%v.", err).
-			fix("The upstream line must end with the API's base path, and openapi must name a file, or a document that is served without a key.")
+			fix("The upstream line must end with the API's base path, and openapi and each schema must name a file, or a document that is served without a key.")
 	}
 	t.surface = surface
 	switch {

@@ -66,9 +66,10 @@ func (t *trial) goodKey() Line {
 		t.user, err = t.owner(keys, t.Key)
 	}
 	if errors.Is(err, auth.ErrRejected) {
-		header := slices.Collect(maps.Keys(keys.Header("")))[0]
+		sent := keys.Header("<key>")
+		header := slices.Collect(maps.Keys(sent))[0]
 		return fail("With --key, %v.", err).
-			fix("Give a live key of the product. If this is one, correct keys.header (now %s), keys.prefix or keys.subject.", header)
+			fix("Give a live key of the product. If this is one, correct keys.header (now %s), keys.prefix or keys.subject. The product got `%[1]s: %s`.", header, sent[header][0])
 	}
 	if err != nil {
 		return unverified(err)

@@ -107,7 +107,7 @@ func (t *trial) public() Line {
 	}
 	if len(wrong) > 0 {
 		return fail("These are not answered as this config would:%s", listed(wrong)).
-			fix("Reload Caddy if the config has changed. Or else see that mcp_gateway stands directly in its site block, and that no proxy in front of Caddy takes or alters these.")
+			fix("Reload Caddy if the config has changed, with --force if only a profile has. Or else see that mcp_gateway stands directly in its site block, and that no proxy in front of Caddy takes or alters these.")
 	}
 	return t.publicCall(first, len(paths))
 }
