@@ -32,8 +32,9 @@ tools: !replace
     result: |
       if $args.folderId and all($steps.folders[]; .id != $args.folderId)
       then error("There is no such folder. Omit folderId to see all folders.") end
-      | map(select(($args | has("folderId") | not) or .folderId == $args.folderId))
+      | length as $all | map(select(($args | has("folderId") | not) or .folderId == $args.folderId))
       | {resumes: map({id, title: .name, folderId, updatedAt}), folders: $steps.folders}
+        + if length < $all then {note: "\($all - length) more elsewhere. To list all, omit folderId or make it empty."} else {} end
 
   get_resume:
     like: get_resume
@@ -77,7 +78,7 @@ tools: !replace
     parts:
       contentOps: {patch: /content, description: "JSON Patch operations whose paths start inside content, such as /experiences/2."}
       customizationOps: {patch: /customization, description: "JSON Patch operations whose paths start inside customization, such as /template."}
-      coverLetter: {set: /coverLetter, description: "The whole new cover letter, as plain text. Omit it to keep the old one; an empty text erases that."}
+      coverLetter: {set: /coverLetter, description: "The whole new cover letter, as plain text. Omit it to keep the old one. To erase that, send an empty text as the only change."}
 
   move_to_folder: {like: move_to_folder, scope: resumes}
   delete_resume: {like: delete_resume, scope: resumes}

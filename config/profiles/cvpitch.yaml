@@ -75,7 +75,7 @@ tools: !replace
     idempotent: true
     open_world: true
     args:
-      attachment_id: The id that the recruiter gave you.
+      attachment_id: {minLength: 1, description: The id that the recruiter gave you.}
       idempotency_key: &key New for each piece of work; the same only for a retry.
     request: "{id: .attachment_id, idempotency_key}"
 
@@ -85,7 +85,7 @@ tools: !replace
     operation: getEvidence
     scope: evidence:read
     args:
-      submission_id: &submission An id from search.
+      submission_id: &submission {minLength: 1, description: An id from search.}
       paths: "Some of the field_paths from fetch, such as /skills."
     request: &by_submission "del(.submission_id) + {id: .submission_id}"
 
@@ -123,7 +123,7 @@ tools: !replace
     description: Says how far an extraction or export has got.
     operation: getJob
     scope: metadata:read
-    args: {job_id: An id from an import or export.}
+    args: {job_id: {minLength: 1, description: An id from an import or export.}}
     request: "{id: .job_id}"
     result: "{job_id: .id, kind, status, submission_id}"
 
@@ -132,7 +132,7 @@ tools: !replace
     description: Says whether an export is ready to download.
     operation: getExport
     scope: metadata:read
-    args: &export_id {export_id: An id from export_approved_submission.}
+    args: &export_id {export_id: {minLength: 1, description: An id from export_approved_submission.}}
     request: "{id: .export_id}"
     result: *export
 

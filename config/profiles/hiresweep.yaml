@@ -112,21 +112,23 @@ tools: !replace
     open_world: true
     args:
       url: The link to the job's description.
-      resumeId?: The resume to send for it.
+      resumeId?: {minLength: 1, description: The resume to send for it.}
     result: "{id, company, role, status, matchScore, resumeId}"
 
   update_application:
     title: Update a tracked job
     description: Changes a tracked job's status, its notes, or both.
-    operation: updateApplication
     scope: jobs:write
     event: application.updated
     args:
       id: An id from list_applications.
       status?: The new status.
-      notes?: The new notes; these replace the old ones.
-    request: if has("status") or has("notes") then . else error("Give status, notes or both.") end
-    result: "{id, status, notes}"
+      notes?: The new notes; these replace the old ones. To erase them, send an empty text as the only change.
+    steps:
+      - {operation: getApplication, when: .notes == "", request: "{id}", as: before}
+      - operation: updateApplication
+        request: if length < 2 then error("Give status, notes or both.") end
+    result: "{id, status, notes} + if $steps.before then {oldNotes: $steps.before.notes} else {} end"
 
   list_discovery_matches:
     title: List discovered jobs

@@ -137,8 +137,8 @@ tools:
     destructive: false
 
   update_resume:
-    operation: null
     steps:
+      - {operation: getResume, when: ".tags == []", request: "{id}", as: before}
       - operation: updateResume
         as: resume
         request: if length < 2 then error("Give at least one of name, slug, tags and isPublic.") end
@@ -146,6 +146,13 @@ tools:
     result: |
       $steps.resume | {id, name, slug, tags, isPublic,
         shareUrl: (if .isPublic then "\($origin)/\($steps.session.user.username | @uri)/\(.slug | @uri)" else null end)}
+      + if $steps.before then {oldTags: $steps.before.tags} else {} end
+
+  download_resume_pdf:
+    request: |
+      if .target == "cover-letter"
+        and all($steps.resume.data.customSections[] | select(.type == "cover-letter" and (.hidden | not)) | .items[]; .hidden)
+      then error("This resume has no visible cover letter.") end
 
   list_resume_versions:
     description: Lists a resume's saved versions, newest first. Each holds the state after an edit, so restore the one before to undo it.
@@ -181,21 +188,24 @@ tools:
     args:
       company: The employer.
       role: The job's title.
-      url?: The link to the posting.
-      jobDescription?: The posting's text.
-      resumeId?: The resume to apply with.
+      url?: {type: string, minLength: 1, description: The link to the posting.}
+      jobDescription?: {type: string, minLength: 1, maxLength: 20000, description: The posting's text.}
+      resumeId?: {type: string, minLength: 1, description: The resume to apply with.}
     request: "{company, role, sourceUrl: .url, jobDescription, resumeId}"
     result: "{id: .}"
 
   update_application:
     title: Update an application
     description: Changes a tracked job's status, its notes, or both.
-    operation: updateApplication
     scope: jobs:write
     event: application.updated
     args:
       id: An id from list_applications.
       status?: The new status.
-      notes?: These replace the old notes.
-    request: if length < 2 then error("Give status, notes or both.") end
-    result: "{id, company, role, status, notes}"
+      # The operation also takes null, which would erase them.
+      notes?: {type: string, description: "These replace the old notes. To erase them, send an empty text as the only change."}
+    steps:
+      - {operation: getApplication, when: .notes == "", request: "{id}", as: before}
+      - operation: updateApplication
+        request: if length < 2 then error("Give status, notes or both.") end
+    result: "{id, company, role, status, notes} + if $steps.before then {oldNotes: $steps.before.notes} else {} end"

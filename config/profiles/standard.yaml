@@ -72,11 +72,13 @@ tools:
     steps:
       - {operation: listFolders, request: "{}", as: folders}
       - {operation: listResumes, request: del(.folderId)}
+    # A model may send null for no filter, so the result says what that left out.
     result: |
       if $args.folderId and all($steps.folders[]; .id != $args.folderId)
       then error("There is no such folder. Omit folderId to see all folders.") end
-      | map(select(($args | has("folderId") | not) or .folderId == $args.folderId))
+      | length as $all | map(select(($args | has("folderId") | not) or .folderId == $args.folderId))
       | {resumes: map({id, name, tags, folderId, isPublic, isLocked, updatedAt}), folders: $steps.folders}
+        + if length < $all then {note: "\($all - length) more elsewhere. To list all, omit folderId or make it empty."} else {} end
 
   get_resume: {read: resume, scope: "resumes:read"}
   get_resume_schema: {schema: resume, scope: "resumes:read"}
@@ -121,16 +123,20 @@ tools:
   update_resume:
     title: Rename, tag or share a resume
     description: Changes a resume's name, slug, tags or visibility, never its content. Returns the share link if it is public.
-    operation: updateResume
+    steps:
+      - {operation: getResume, when: ".tags == []", request: "{id}", as: before}
+      - {operation: updateResume}
     scope: resumes:write
     event: resume.updated
     args:
-      id: &id The resume's id.
+      id: &id {minLength: 1, description: The resume's id.}
       name?: Its name in the user's list.
       slug?: The last part of its share link.
-      tags?: All of its tags; these replace the old ones.
+      tags?: All of its tags; these replace the old ones. To remove all, send [] as the only change.
       isPublic?: Whether anyone with the link can see it.
-    result: "{id, name, slug, tags, isPublic, shareUrl: (if .isPublic then $origin + .sharePath else null end)}"
+    result: |
+      {id, name, slug, tags, isPublic, shareUrl: (if .isPublic then $origin + .sharePath else null end)}
+      + if $steps.before then {oldTags: $steps.before.tags} else {} end
 
   lock_resume:
     title: Lock a resume
@@ -179,8 +185,10 @@ tools:
   download_resume_pdf:
     title: Download as PDF
     description: Gives a short-lived link to the PDF of a resume or its cover letter, for the user to open.
-    steps: [{operation: getResume, request: "{id}"}] # A wrong id fails now, not in the user's browser.
+    # A wrong id or a missing letter fails now, not in the user's browser.
+    steps: [{operation: getResume, request: "{id}", as: resume}]
     download: downloadResumePdf
+    request: if .target == "cover-letter" and $steps.resume.data.coverLetter == "" then error("This resume has no cover letter.") end
     scope: resumes:read
     args:
       id: *id

@@ -109,7 +109,7 @@ func patchTool(spec config.Tool, kind *document.Type, names document.GuideNames)
 	d.input.add(id, name, true)
 	parts := partsOf(spec, kind, &d.input)
 	d.input.add(version, described(name, "Refuse unless it still has this version."), false)
-	d.run = func(ctx context.Context, call *Call, args arguments) ([]byte, error) {
+	d.run = parts.guard(func(ctx context.Context, call *Call, args arguments) ([]byte, error) {
 		call.DocumentID = text(args[id])
 		patch := document.Patch{ExpectedVersion: text(args[version]), Whole: spec.Whole || spec.Verdict}
 		var err error
@@ -122,7 +122,7 @@ func patchTool(spec config.Tool, kind *document.Type, names document.GuideNames)
 			return verdictOf(outcome, err)
 		}
 		return outcome.Result, err
-	}
+	})
 	return d
 }
 

@@ -63,6 +63,11 @@ func (o *objectSchema) add(name string, property json.RawMessage, required bool)
 	}
 }
 
+// optional lists the arguments that a call may leave out.
+func (o *objectSchema) optional() []string {
+	return slices.DeleteFunc(slices.Clone(o.names), func(name string) bool { return slices.Contains(o.required, name) })
+}
+
 // include adds the arguments of another schema that o lacks.
 func (o *objectSchema) include(other objectSchema) {
 	for _, name := range other.names {

@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -56,6 +57,27 @@ func typeAt(kind *document.Type, root schema.Pointer) json.RawMessage {
 	return json.RawMessage(`{}`)
 }
 
+// guard keeps the empty values that a model gives for the parts that it leaves
+// alone from a run. An empty list of operations is no change at all.
+func (all parts) guard(run runFunc) runFunc {
+	if len(all) < 2 {
+		return run
+	}
+	var names []string
+	for _, p := range all {
+		names = append(names, p.name)
+	}
+	run = withoutFillers(names, run)
+	return func(ctx context.Context, call *Call, args arguments) ([]byte, error) {
+		for _, p := range all {
+			if !p.set && isEmpty(args[p.name]) {
+				delete(args, p.name)
+			}
+		}
+		return run(ctx, call, args)
+	}
+}
+
 type setOperation struct {
 	Op    string          `json:"op"`
 	Path  string          `json:"path"`
@@ -68,7 +90,7 @@ func (all parts) given(args arguments) ([]document.Part, error) {
 	var names []string
 	for _, p := range all {
 		switch value := args[p.name]; {
-		case value == nil, !p.set && len(all) > 1 && gjson.GetBytes(value, "#").Int() == 0:
+		case value == nil:
 			names = append(names, p.name)
 		case p.set:
 			given = append(given, document.Part{Name: p.name, Operations: encode([]setOperation{{"add", p.root.String(), value}})})

@@ -72,6 +72,9 @@ func (s *Surface) restTool(spec config.Tool) (*draft, error) {
 			return nil, err
 		}
 		d.input = d.input.declared(spec.Args)
+		if slices.ContainsFunc(r.steps, (*step).overwrites) {
+			d.run = withoutFillers(d.input.optional(), d.run)
+		}
 	}
 	r.names = d.input.names
 	if spec.Writes != "" {

@@ -62,6 +62,10 @@ func (s *step) writes() bool {
 	return s.operation.Method != http.MethodGet && s.operation.Method != http.MethodHead
 }
 
+func (s *step) overwrites() bool {
+	return s.operation.Method == http.MethodPut || s.operation.Method == http.MethodPatch
+}
+
 // arguments maps the tool's arguments to a step's, or gives nil if the step does not run.
 func (r *rest) arguments(ctx context.Context, s *step, args arguments, vars config.Vars) (arguments, error) {
 	if s.When != nil {

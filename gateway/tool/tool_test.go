@@ -49,6 +49,10 @@ func product(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.WriteString(w, "{\n  \"n\": 12345678901234567890\n}\n")
 	case "/pages?page=2", "/none":
 		w.WriteHeader(http.StatusNoContent)
+	case "/echo":
+		_, _ = io.Copy(w, r.Body)
+	case "/text":
+		_, _ = io.WriteString(w, "Saved.")
 	case "/file":
 		_, _ = io.WriteString(w, "%PDF-1.7")
 	case "/page":

@@ -126,9 +126,20 @@ func TestLiveReactiveResumeTools(t *testing.T) {
 	rig.Contains(t, l.RPC("resources/read", `{"uri":"resume://`+id+`"}`).Body, "de-DE")
 	rig.Contains(t, l.RPC("prompts/get", `{"name":"improve_resume","arguments":`+byID+`}`).Body, "de-DE", "apply_resume_patch")
 
-	job := l.Call("add_job", `{"company":"Example","role":"Engineer","url":"https://example.com/job"}`).Get("id").Str
+	rig.Equal(t, "tags beside a filler", l.Call("update_resume", `{"id":%q,"name":"Live","slug":"","tags":[]}`, id).Get("[name,tags]").Raw, `["Live",["live-test"]]`)
+	rig.Equal(t, "erased tags", l.Call("update_resume", `{"id":%q,"tags":[]}`, id).Get("[tags,oldTags]").Raw, `[[],["live-test"]]`)
+	const letter = `{"id":%q,"target":"cover-letter"}`
+	rig.Equal(t, "the letter", fmt.Sprintf("%.5s", rig.Do(t, http.MethodGet, l.Call("download_resume_pdf", letter, id).Get("url").Str, "").Body), "%PDF-")
+	rig.Contains(t, l.Fail("download_resume_pdf", letter, l.keep(l.Call("create_resume", `{"name":"Blank"}`))), "no visible cover letter")
+
+	job := l.Call("add_job", `{"company":"Example","role":"Engineer","url":"https://example.com/job","resumeId":"","jobDescription":""}`).Get("id").Str
 	defer l.rest(http.MethodDelete, "/applications/"+job)
-	l.Call("update_application", `{"id":%q,"status":"interview"}`, job)
+	l.Call("update_application", `{"id":%q,"status":"","notes":"Call back"}`, job)
+	for _, filler := range []string{`""`, `null`, `"null"`} {
+		rig.Equal(t, "notes beside "+filler, l.Call("update_application", `{"id":%q,"status":"interview","notes":%s}`, job, filler).Get("notes").Str, "Call back")
+	}
+	rig.Contains(t, l.Fail("update_application", `{"id":%q,"status":null,"notes":null}`, job), "status, notes or both")
+	rig.Equal(t, "erased notes", l.Call("update_application", `{"id":%q,"notes":""}`, job).Get("[notes,oldNotes]").Raw, `["","Call back"]`)
 	rig.Equal(t, "the job", l.Call("get_application", `{"id":%q}`, job).Get("[status,sourceUrl]").Raw, `["interview","https://example.com/job"]`)
 	rig.Contains(t, l.Call("list_applications", `{"status":"interview"}`).Raw, job)
 
