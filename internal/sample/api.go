@@ -83,6 +83,14 @@ func taking[In, Out any](answer func(*call, In) (Out, error)) handler {
 	}
 }
 
+// whole is an integer of the input. To JSON Schema 1.0 is one too, and some clients send it so.
+type whole int
+
+func (w *whole) UnmarshalJSON(number []byte) error {
+	*w = whole(gjson.ParseBytes(number).Int())
+	return nil
+}
+
 // nothing is the reply that is sent as 204.
 type nothing struct{}
 

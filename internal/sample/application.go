@@ -45,11 +45,18 @@ func listApplications(c *call, filter struct{ Status string }) ([]application, e
 
 type jobLink struct{ URL, ResumeID string }
 
-// addJob returns the job that is already tracked for the link, if there is one.
+// addJob returns the job that is already tracked for the link, if there is one, with the resume that is named.
 func addJob(c *call, in jobLink) (application, error) {
 	all, err := applications.list(c, "")
 	if i := slices.IndexFunc(all, func(a application) bool { return a.URL == in.URL }); i >= 0 {
-		return all[i], nil
+		switch tracked := all[i]; {
+		case in.ResumeID == "" || tracked.ResumeID != nil && *tracked.ResumeID == in.ResumeID:
+			return tracked, nil
+		case tracked.ApplyRun != nil:
+			return tracked, refuse(http.StatusConflict, "ALREADY_APPLIED", "This job is already tracked, and its form has been filled with another resume.")
+		default:
+			return tracked.sending(c, in.ResumeID)
+		}
 	}
 	found, linkErr := postingAt(in.URL)
 	a := application{ID: newID(), posting: found, Status: "saved", CreatedAt: now()}
@@ -66,11 +73,16 @@ func addJob(c *call, in jobLink) (application, error) {
 		}
 		in.ResumeID = latest[0].ID
 	}
-	r, err := resumes.get(c, in.ResumeID)
+	return a.sending(c, in.ResumeID)
+}
+
+// sending stores the job with the resume that applying sends.
+func (a application) sending(c *call, resumeID string) (application, error) {
+	r, err := resumes.get(c, resumeID)
 	if err != nil {
 		return a, err
 	}
-	a.ResumeID, a.MatchScore = &r.ID, found.match(r)
+	a.ResumeID, a.MatchScore = &r.ID, a.match(r)
 	return a.save(c)
 }
 

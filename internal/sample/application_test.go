@@ -20,6 +20,20 @@ func TestTracking(t *testing.T) {
 	alex.ok("listApplications", "status=saved").has(t, "#.[role,matchScore]", `[["Platform Engineer",66]]`)
 }
 
+func TestTrackingAgainSendsTheNamedResume(t *testing.T) {
+	alex, _ := seeded(t)
+	job := alex.ok("listApplications").Get("0")
+	link := func(resume string) string {
+		return fmt.Sprintf(`{"url":%s,"resumeId":%s}`, job.Get("sourceUrl").Raw, resume)
+	}
+	tailored := alex.ok("createResume", `{"name":"Tailored"}`).body
+	alex.ok("addJob", link(tailored)).has(t, "[id,resumeId,matchScore]", fmt.Sprintf("[%s,%s,0]", job.Get("id").Raw, tailored))
+	alex.refused("404 NOT_FOUND", "addJob", link(`"unknown"`))
+	alex.ok("applyToJob", job.Get("id").Str).has(t, "resumeId", tailored)
+	alex.refused("409 ALREADY_APPLIED", "addJob", link(job.Get("resumeId").Raw))
+	alex.ok("addJob", link(tailored)).has(t, "resumeId", tailored)
+}
+
 func TestApplyingSpendsCredits(t *testing.T) {
 	alex, _ := seeded(t)
 	track := func(n int) string {

@@ -27,7 +27,7 @@ const artifacts table[artifact] = "export"
 
 type exportRequest struct {
 	idempotent
-	Revision    int `json:"expected_revision"`
+	Revision    whole `json:"expected_revision"`
 	Fingerprint string
 }
 
@@ -40,7 +40,7 @@ func createExport(c *call, in exportRequest) (export, error) {
 		if s.Approved == "" {
 			return export{}, refuse(http.StatusConflict, "APPROVAL_REQUIRED", "Nobody has approved this submission.")
 		}
-		if s.Approved != s.Fingerprint || in.Fingerprint != s.Fingerprint || in.Revision != s.Revision {
+		if s.Approved != s.Fingerprint || in.Fingerprint != s.Fingerprint || int(in.Revision) != s.Revision {
 			return export{}, refuse(http.StatusConflict, "APPROVAL_STALE", "The revision and fingerprint are not those of a current approval.")
 		}
 		j, err := recordJob(c, "export", s.ID)

@@ -39,7 +39,7 @@ type proposal struct {
 	ID           string  `json:"id"`
 	SubmissionID string  `json:"submission_id"`
 	Status       string  `json:"status"`
-	Revision     int     `json:"expected_revision"`
+	Revision     whole   `json:"expected_revision"`
 	Changes      []field `json:"changes"`
 	Reason       string  `json:"reason"`
 }
@@ -107,7 +107,7 @@ var word = regexp.MustCompile(`[\pL\pM]{2,}`)
 
 type submissionFilter struct {
 	Query         string
-	Limit, Offset int
+	Limit, Offset whole
 }
 
 // listSubmissions searches metadata only, so that a query cannot probe a CV's text.
@@ -120,8 +120,8 @@ func listSubmissions(c *call, filter submissionFilter) ([]metadata, error) {
 			found = append(found, s.metadata)
 		}
 	}
-	found = found[min(filter.Offset, len(found)):]
-	return found[:min(cmp.Or(filter.Limit, 100), len(found))], err
+	found = found[min(int(filter.Offset), len(found)):]
+	return found[:min(cmp.Or(int(filter.Limit), 100), len(found))], err
 }
 
 func getSubmission(c *call) (metadata, error) {
@@ -164,13 +164,16 @@ func createProposal(c *call, p proposal) (proposal, error) {
 }
 
 func (s submission) apply(p proposal) error {
-	if p.Revision != s.Revision {
+	if int(p.Revision) != s.Revision {
 		return refuse(http.StatusConflict, "REVISION_STALE", "The proposal is for revision %d, but the submission is at revision %d.", p.Revision, s.Revision)
 	}
 	for _, change := range p.Changes {
 		f, err := s.field(change.Path)
 		if err != nil {
 			return err
+		}
+		if strings.Contains(change.Value, masked) {
+			return badRequest("The new value of %s holds %s, which would replace the text that it hides. Write the value without that part.", change.Path, masked)
 		}
 		f.Value = change.Value
 	}

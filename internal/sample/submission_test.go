@@ -1,6 +1,7 @@
 package sample
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -12,7 +13,7 @@ func TestMetadataHoldsNoCandidateText(t *testing.T) {
 	if strings.Contains(all.body+alex.ok("getSubmission", all.Get("0.id").Str).body, "Casey") {
 		t.Error("metadata names the candidate")
 	}
-	for _, query := range []string{"query=Casey", "offset=1", "offset=99&limit=1"} {
+	for _, query := range []string{"query=Casey", "offset=1", "offset=99&limit=1", "offset=1.0"} {
 		alex.ok("listSubmissions", query).has(t, "", "[]")
 	}
 	alex.refused("400 BAD_REQUEST", "listSubmissions", "limit=many")
@@ -25,6 +26,14 @@ func TestEvidenceIsWhatWasAskedFor(t *testing.T) {
 		`[{"path":"/skills","value":"Python, SQL, Airflow","quote":"Skills: Python, SQL, Airflow"},{"path":"/phone","value":"[hidden]","quote":"[hidden]"}]`)
 	alex.refused("400 BAD_REQUEST", "getEvidence", id, "paths=/notes")
 	alex.refused("400 BAD_REQUEST", "getEvidence", id)
+}
+
+func TestAProposalCannotStoreTheMask(t *testing.T) {
+	alex, _ := seeded(t)
+	id := alex.ok("listSubmissions").Get("0.id").Str
+	const change = `{"expected_revision":1.0,"changes":[{"path":"/summary","value":%s}]}`
+	alex.refused("400 BAD_REQUEST", "createProposal", id, fmt.Sprintf(change, alex.ok("getEvidence", id, "paths=/summary").Get("fields.0.value").Raw))
+	alex.ok("createProposal", id, fmt.Sprintf(change, `"Builds pipelines."`)).has(t, "[status,expected_revision]", `["pending",1]`)
 }
 
 func TestSharingPolicy(t *testing.T) {

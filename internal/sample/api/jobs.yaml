@@ -34,7 +34,7 @@ operations:
     reply: Application
   addJob:
     route: POST /applications/from-link
-    summary: Track a job by its link, which is never opened. A link that is already tracked returns that job.
+    summary: Track a job by its link, which is never opened. A link that is already tracked returns that job, with the resume that is named.
     input:
       fields:
         url: {type: string, pattern: "^https?://", maxLength: 2000}
