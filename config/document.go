@@ -20,6 +20,9 @@ type Document struct {
 	Version string `yaml:"version"`
 	// Fields are further parts of the reply that a whole read shows, by name.
 	Fields Named[Field] `yaml:"fields"`
+	// Locked is where the reply holds true while the upstream refuses writes,
+	// so that a preview can say so.
+	Locked string `yaml:"locked"`
 	// Schema is a reference into the OpenAPI document ("#/components/..."),
 	// or else a file beside the profile or a path on the upstream.
 	Schema Source `yaml:"schema"`

@@ -67,8 +67,8 @@ type Type struct {
 	shape string
 
 	// Places in the read's reply.
-	body, version schema.Pointer
-	fields        []field
+	body, version, locked schema.Pointer
+	fields                []field
 	// Places in the write's request: of the patch or document, and of the version.
 	payload, guard schema.Pointer
 	keep           []kept
@@ -110,6 +110,9 @@ func New(options Options) (*Type, error) {
 	t.read, t.body = operation(spec.Read, true), pointer(spec.Body)
 	if spec.Version != "" && spec.Version != config.ETag {
 		t.version = pointer(spec.Version)
+	}
+	if spec.Locked != "" {
+		t.locked = pointer(spec.Locked)
 	}
 	for _, f := range spec.Fields {
 		t.fields = append(t.fields, field{f.Name, pointer(f.Pointer)})

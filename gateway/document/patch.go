@@ -98,7 +98,12 @@ func (t *Type) Preview(ctx context.Context, s Session, id string, p Patch) (Outc
 	if err != nil {
 		return Outcome{}, err
 	}
-	return j.draft(base, true).unwritten(ctx)
+	d := j.draft(base, true)
+	// A real write is left to the upstream, whose refusal the profile words.
+	if t.locked != nil && t.find(base.Snapshot, t.locked) == "true" && (len(d.problems) > 0 || d.changed()) {
+		d.problems = append(d.problems, Problem{Message: fmt.Sprintf("This %s is locked, so no patch can be saved until the user has it unlocked.", t.options.Name)})
+	}
+	return d.unwritten(ctx)
 }
 
 // Patch changes a document, or returns a *Refusal and writes nothing. Once its

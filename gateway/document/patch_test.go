@@ -177,6 +177,26 @@ func TestNoAnswerComesFromMemoryAlone(t *testing.T) {
 	w.wantCalls("read")
 }
 
+func TestAPreviewKnowsOfALock(t *testing.T) {
+	w := plain(t)
+	w.options.Config.Locked = "/data/locked"
+	w.restart()
+	preview := func(lines string) error {
+		_, err := w.kind.Preview(t.Context(), w.session("me"), "1", request(lines))
+		return err
+	}
+	w.outside(`add /locked true`)
+	w.contains(fmt.Sprint(preview(`replace /name "Grace"`)), "Refused", "is locked")
+	w.contains(fmt.Sprint(preview(`replace /skills/@a/level 9`)), "at most 5", "is locked")
+	if err := preview(`replace /name "Ada"`); err != nil {
+		t.Errorf("a patch that needs no write: %v", err)
+	}
+	w.outside(`replace /locked false`)
+	if err := preview(`replace /name "Grace"`); err != nil {
+		t.Errorf("once unlocked: %v", err)
+	}
+}
+
 func TestExclusiveSharesTheQueueAndKeepsWhatWasSeen(t *testing.T) {
 	w := plain(t)
 	w.read()
