@@ -76,7 +76,7 @@ func reasonFor(reasons map[string][]string, name string) string {
 
 func suite(t *testing.T, args ...string) *exec.Cmd {
 	t.Helper()
-	return node(t, append([]string{"node_modules/@modelcontextprotocol/conformance/dist/index.js"}, args...)...)
+	return node(t, append([]string{"--import", "./patience.mjs", "node_modules/@modelcontextprotocol/conformance/dist/index.js"}, args...)...)
 }
 
 var scenarioLine = regexp.MustCompile(`(?m)^ +- (\S+) \[(.+)\]$`)
