@@ -140,6 +140,7 @@ func (c *checker) document(document Document) {
 	c.about(document.At, "the document "+document.Name)
 	c.operation("read", document.Read)
 	c.pointer("body", document.Body)
+	c.pointer("locked", document.Locked)
 	if document.Version != ETag {
 		c.pointer("version, unless it is ETag,", document.Version)
 	}

@@ -44,6 +44,7 @@ func TestAMistakeIsLocatedAndItsFixNamed(t *testing.T) {
 		"extends: standard\ntools:\n  get_resume: {rename: {id: paths}}":  `"paths" is taken`,
 		"extends: standard\ndocuments:\n  resume: {body: data}":           "p.yaml:3: the document resume: body is a JSON Pointer",
 		"extends: standard\ndocuments:\n  resume: {write: {document: x}}": "write needs exactly one of operations and document",
+		"extends: standard\ndocuments:\n  resume: {locked: isLocked}":     "locked is a JSON Pointer",
 		"extends: standrad":                                               `p.yaml:1: the profile "standrad" is neither a file nor built in; did you mean "standard"?`,
 		"\n\nopenapi: ./absent.json":                                      "p.yaml:3: open absent.json",
 		"keys:\n  check: POST things":                                     "p.yaml:2: keys: check must be a GET",
