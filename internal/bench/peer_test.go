@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/resumegate/resumegate/internal/need"
 	"github.com/resumegate/resumegate/internal/rig"
 )
 
@@ -25,7 +26,7 @@ const (
 // connectPeer starts another gateway over the mock. Each is given its best
 // chance: it logs no calls, and checks no caller, since it holds one user's key itself.
 func (l *lab) connectPeer(peer, data string) (server, func() *client) {
-	user, api, address := l.mock.addUser(data), l.mock.url+"/api", rig.FreeAddress(l.t)
+	user, api, address := l.mock.addUser(data), l.mock.url+"/api", need.FreeAddress(l.t)
 	host, port, _ := net.SplitHostPort(address)
 	command := exec.Command(ivotobyProgram, "--transport", "http", "--host", host, "--port", port, "--verbose=false", "--disable-abbreviation",
 		"--api-base-url", api, "--openapi-spec", api+"/openapi.json", "--headers", "x-api-key:"+keyPrefix+user)

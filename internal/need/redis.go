@@ -28,13 +28,8 @@ type RedisServer struct {
 func Redis(t testing.TB, settings ...string) *RedisServer {
 	t.Helper()
 	s := &RedisServer{t: t, program: Program(t, "redis-server", "valkey-server")}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	s.Address = listener.Addr().String()
+	s.Address = FreeAddress(t)
 	s.URL = "redis://" + s.Address
-	listener.Close()
 
 	_, port, _ := net.SplitHostPort(s.Address)
 	// By default a slow disk delays writes to the log, which Stop would then lose.

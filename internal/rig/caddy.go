@@ -18,6 +18,7 @@ import (
 	_ "github.com/caddyserver/caddy/v2/modules/standard" // The process is standard Caddy
 
 	_ "github.com/resumegate/resumegate/caddymodule" // with this module.
+	"github.com/resumegate/resumegate/internal/need"
 )
 
 const asCaddy = "RESUMEGATE_RIG_AS_CADDY"
@@ -63,7 +64,7 @@ type Caddy struct {
 
 // New prepares a Caddy, which is killed when the test ends.
 func New(t testing.TB) *Caddy {
-	c := &Caddy{t: t, Dir: t.TempDir(), Origin: "http://" + FreeAddress(t), Admin: FreeAddress(t)}
+	c := &Caddy{t: t, Dir: t.TempDir(), Origin: "http://" + need.FreeAddress(t), Admin: need.FreeAddress(t)}
 	t.Cleanup(func() {
 		c.Kill()
 		if log := c.Log(); strings.Contains(log, "DATA RACE") {

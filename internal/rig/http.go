@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 )
@@ -31,10 +32,15 @@ func (r Reply) Want(t testing.TB, status int) Reply {
 	return r
 }
 
-// browserless keeps no connection open: a reload or a restart would close it,
-// and a POST that meets the closing is not sent again.
 var browserless = &http.Client{
-	Transport:     &http.Transport{DisableKeepAlives: true},
+	Transport: &http.Transport{
+		// A reload or a restart closes kept connections, and a POST that meets the
+		// closing is not sent again. DisableKeepAlives would say "Connection: close",
+		// and a server that refuses such a request unread resets the connection.
+		MaxIdleConnsPerHost: -1,
+		// Without this, the body follows "Expect: 100-continue" at once.
+		ExpectContinueTimeout: time.Minute,
+	},
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
 

@@ -16,6 +16,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/resumegate/resumegate/internal/need"
 	"github.com/resumegate/resumegate/internal/rig"
 	"github.com/resumegate/resumegate/internal/sample/sampletest"
 )
@@ -181,7 +182,7 @@ func TestAuthorizationConformance(t *testing.T) {
 	listed, b := scenarios(t, "authorization"), startBrowser(t)
 	for _, revision := range revisions {
 		d, results := sampletest.Deploy(t, "oauth server {\nclient suite {\nredirect_uris http://127.0.0.1/callback\n}\n}"), t.TempDir()
-		_, port, _ := net.SplitHostPort(rig.FreeAddress(t))
+		_, port, _ := net.SplitHostPort(need.FreeAddress(t))
 		command := suite(t, "authorization", "--url", d.URL, "--resource", d.URL, "--client-id", "suite",
 			"--port", port, "--spec-version", revision, "--output-dir", results)
 		output, err := command.StdoutPipe()

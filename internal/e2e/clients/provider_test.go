@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/resumegate/resumegate/internal/need"
 	"github.com/resumegate/resumegate/internal/rig"
 	"github.com/resumegate/resumegate/internal/sample/sampletest"
 )
@@ -31,7 +32,7 @@ type federation struct {
 // with the same settings is at /other.
 func federate(t *testing.T, clientName, tokenFormat, oauth string) *federation {
 	t.Helper()
-	f := &federation{issuer: "http://" + rig.FreeAddress(t), browser: startBrowser(t)}
+	f := &federation{issuer: "http://" + need.FreeAddress(t), browser: startBrowser(t)}
 	// The sample knows no service accounts, so the first user's key plays one.
 	d := sampletest.Deploy(t, "")
 	settings := fmt.Sprintf("upstream %s\ncredential header x-api-key %s\n%s", d.Product.API, d.Product.Users[0].Key, fmt.Sprintf(oauth, f.issuer))

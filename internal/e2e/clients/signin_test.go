@@ -11,6 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
+	"github.com/resumegate/resumegate/internal/need"
 	"github.com/resumegate/resumegate/internal/rig"
 	"github.com/resumegate/resumegate/internal/sample/sampletest"
 )
@@ -113,7 +114,7 @@ func TestMCPRemoteSignsInByKey(t *testing.T) {
 	user, opened := d.Product.Users[0], filepath.Join(folder, "opened")
 	// Left to itself, mcp-remote may pick a callback port that some connection holds.
 	// It then listens on the next, but still asks to be called back on the first.
-	_, port, _ := net.SplitHostPort(rig.FreeAddress(t))
+	_, port, _ := net.SplitHostPort(need.FreeAddress(t))
 	command := node(t, "--import", "./no-browser.mjs", "node_modules/mcp-remote/dist/proxy.js", d.URL, port)
 	command.Env = append(command.Env, "MCP_REMOTE_CONFIG_DIR="+folder, "OPENED="+opened)
 	saved := func(name string) gjson.Result {

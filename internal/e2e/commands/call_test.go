@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/resumegate/resumegate/internal/need"
 	"github.com/resumegate/resumegate/internal/rig"
 )
 
@@ -38,7 +39,7 @@ func TestCall(t *testing.T) {
 	caddy.Configure(block(api.API, "profile folio.yaml\nrate_limit 1 1h"))
 	caddy.Reload()
 	call(bobKey, "list_resumes").fails("a rate limit is reached (429)", "Try again in")
-	caddy.Configure(block("http://"+rig.FreeAddress(t), "profile folio.yaml"))
+	caddy.Configure(block("http://"+need.FreeAddress(t), "profile folio.yaml"))
 	caddy.Reload()
 	call(adaKey, "list_resumes").fails("(503)", "Folio cannot be reached")
 	caddy.Stop()

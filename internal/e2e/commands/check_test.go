@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/resumegate/resumegate/internal/need"
 	"github.com/resumegate/resumegate/internal/rig"
 	"github.com/resumegate/resumegate/internal/sample/sampletest"
 )
@@ -164,7 +165,7 @@ func TestCheckReadsTheOpenAPIDocument(t *testing.T) {
 	check(product.API, "tools: {lock_resume: {operation: setResumeLock}}").failsOn("operations, public URL", "mine.yaml:2", `did you mean "setResumeLocked"`)
 	check(product.API, "documents: {resume: {write: {version: /ifVersion}}}").failsOn("guard, public URL", "gives patchResume no /ifVersion")
 	check("http://"+product.Address+"/api", "").failsOn("operations, public URL", "/api/openapi.json", "base path")
-	down := check("http://"+rig.FreeAddress(t), "").failsOn("upstream, public URL", "refused")
+	down := check("http://"+need.FreeAddress(t), "").failsOn("upstream, public URL", "refused")
 	rig.Equal(t, "passed with the upstream down", down.with("pass"), "")
 
 	elsewhere := serve(t, func(w http.ResponseWriter, r *http.Request) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/resumegate/resumegate/internal/need"
 	"github.com/resumegate/resumegate/internal/rig"
 	"github.com/resumegate/resumegate/internal/sample/sampletest"
 )
@@ -40,7 +41,7 @@ func TestRevokeEndsAllThatOneUserHolds(t *testing.T) {
 	user := d.REST(0, "GET", "/me", "").Get("id").Str
 
 	d.Reload()
-	d.Env = []string{"CADDY_ADMIN=" + rig.FreeAddress(t)}
+	d.Env = []string{"CADDY_ADMIN=" + need.FreeAddress(t)}
 	mcp(t, d.Caddy, "revoke", "--user", user).fails("admin API at", "--address")
 	ended := mcp(t, d.Caddy, "revoke", "--user", user, "--config", "Caddyfile").prints("Ended at " + d.URL + ": grants 1, keys 1, links 1, hooks 1.")
 	rig.Equal(t, "standard error", ended.errors, "")

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/resumegate/resumegate/internal/need"
 	"github.com/resumegate/resumegate/internal/rig"
 	"github.com/resumegate/resumegate/internal/sample/sampletest"
 )
@@ -41,7 +42,7 @@ func newReplica(t *testing.T, product *sampletest.Product) *replica {
 
 func TestUpstreamThatIsDownGives503AndRecovers(t *testing.T) {
 	t.Parallel()
-	product, address := sampletest.Start(t), rig.FreeAddress(t)
+	product, address := sampletest.Start(t), need.FreeAddress(t)
 	n := startNode(t, product, "upstream http://"+address+"/api/v1")
 	for range 2 { // Down at the start, and down later.
 		wantWait(t, n.as(0).Try("list_resumes", `{}`).Want(t, http.StatusServiceUnavailable), 1, 60)
@@ -103,7 +104,7 @@ func TestUpstreamBlockBalancesChecksAndAddsHeaders(t *testing.T) {
 func TestWriteIsSentWholeToTheNextServerWhenOneIsGone(t *testing.T) {
 	t.Parallel()
 	product := sampletest.Start(t)
-	n := startNode(t, product, fmt.Sprintf("upstream %s {\nto %s %s\nlb_policy round_robin\nlb_retries 2\n}", product.API, rig.FreeAddress(t), product.Address))
+	n := startNode(t, product, fmt.Sprintf("upstream %s {\nto %s %s\nlb_policy round_robin\nlb_retries 2\n}", product.API, need.FreeAddress(t), product.Address))
 	r := firstResume(product)
 	for i := range 4 {
 		r.mustAdd(n.as(0), fmt.Sprint("skill ", i))
