@@ -64,6 +64,11 @@ func (g *Gateway) wellKnown(path string) (document string, atRoot bool) {
 
 // ServeHTTP answers a request for a path that the gateway claims.
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.ProtoMajor == 1 && r.Header["Expect"] != nil {
+		// This client sends its body only when asked. Behind Caddy, net/http does not
+		// see that, and to keep the connection it would hold back a refusal until the body came.
+		w.Header().Set("Connection", "close")
+	}
 	rest, below := g.below(r.URL.Path)
 	if below && (rest == "" || rest == "/") {
 		g.serveMCP(w, r)

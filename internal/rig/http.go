@@ -39,7 +39,7 @@ var browserless = &http.Client{
 		// and a server that refuses such a request unread resets the connection.
 		MaxIdleConnsPerHost: -1,
 		// Without this, the body follows "Expect: 100-continue" at once.
-		ExpectContinueTimeout: time.Minute,
+		ExpectContinueTimeout: time.Hour,
 	},
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }

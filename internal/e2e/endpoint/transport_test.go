@@ -83,8 +83,12 @@ func TestTransport(t *testing.T) {
 			reply := client.Post(body)
 			rig.Equal(t, fmt.Sprintf("%.60s", body), fmt.Sprint(reply.Status, " ", reply.Get("error.code").Int()), want)
 		}
-		rig.Equal(t, "too large", client.Post(strings.Repeat(" ", 4<<20+1), "Expect", "100-continue").Status, http.StatusRequestEntityTooLarge)
 		rig.Contains(t, client.Try("list_resume", "{}").Body, "Did you mean list_resumes?")
+	})
+	t.Run("a client that waits to send its body is answered", func(t *testing.T) {
+		rig.Equal(t, "too large", client.Post(strings.Repeat(" ", 4<<20+1), "Expect", "100-continue").Status, http.StatusRequestEntityTooLarge)
+		rig.Equal(t, "a stranger", rig.Do(t, http.MethodPost, d.URL, ping, "Expect", "100-continue").Status, http.StatusUnauthorized)
+		rig.Equal(t, "a known caller", client.Post(ping, "Expect", "100-continue").Status, http.StatusOK)
 	})
 	t.Run("batches", func(t *testing.T) {
 		batch := "[" + list + `,{"jsonrpc":"2.0","method":"notifications/initialized"},{"jsonrpc":"2.0","id":"b","method":"ping"},7]`
