@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"unicode/utf8"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
@@ -67,6 +68,9 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, *refusal) {
 		return nil, tooLarge()
 	case err != nil || len(body) == 0:
 		return nil, invalid(jsonrpc.CodeParseError, "The request's body is empty or cut short.")
+	case !utf8.Valid(body):
+		// A decoder would store U+FFFD for each such byte (RFC 8259, section 8.1).
+		return nil, invalid(jsonrpc.CodeParseError, "The request's body is not UTF-8.")
 	case len(body) > maxNesting && raw.Deeper(string(body), maxNesting):
 		return nil, invalid(jsonrpc.CodeInvalidRequest, fmt.Sprintf("The request nests deeper than the limit of %d levels.", maxNesting))
 	}

@@ -83,6 +83,7 @@ func TestTransport(t *testing.T) {
 			reply := client.Post(body)
 			rig.Equal(t, fmt.Sprintf("%.60s", body), fmt.Sprint(reply.Status, " ", reply.Get("error.code").Int()), want)
 		}
+		rig.Contains(t, client.Try("create_folder", "{\"name\":\"Jos\xe9\"}").Want(t, http.StatusBadRequest).Body, "not UTF-8")
 		rig.Contains(t, client.Try("list_resume", "{}").Body, "Did you mean list_resumes?")
 	})
 	t.Run("a client that waits to send its body is answered", func(t *testing.T) {
