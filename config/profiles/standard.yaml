@@ -43,6 +43,7 @@ documents:
     read: getResume
     body: /data
     version: /updatedAt
+    locked: /isLocked
     fields: {name: /name, isLocked: /isLocked}
     schema: "#/components/schemas/ResumeData"
     html: [/content/summary, /content/*/*/description]
