@@ -61,6 +61,8 @@ func TestARefusalIsPlainAndHoldsNoInternals(t *testing.T) {
 		{400, `{"message":"Bad: see http://db.internal/x or db:5432\n  at main.js:10"}`, "The product refused the request (HTTP 400): Bad: see [address] or [address].", false},
 		{400, `{"message":"Invalid","data":{"issues":[{"path":["a",0],"message":"too short"}]}}`, "The product refused the request (HTTP 400): Invalid; a/0: too short.", false},
 		{422, `{"detail":[{"loc":["body","n"],"msg":"required"}]}`, "The product refused the request (HTTP 422): body/n: required.", false},
+		{400, `{"name":["Too long"],"status":400,"tags":["Not a list"]}`, "The product refused the request (HTTP 400): name: Too long; tags: Not a list.", false},
+		{422, `{"message":"Invalid","stack":["at main"],"errors":{"name":["Taken at db:5432"]}}`, "The product refused the request (HTTP 422): Invalid; name: Taken at [address].", false},
 		{429, `{"code":"SLOW","ms":6500}`, "The product's rate limit was reached. Try again in 7 seconds.", false},
 		{429, ``, "The product's rate limit was reached. Try again in 3 seconds.", false},
 		{307, ``, "The product answered with a redirect (HTTP 307), which the gateway does not follow. The operator should check the upstream URL.", false},

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -47,19 +48,37 @@ func details(body []byte, host string) string {
 	if message := firstText(root, "message", "error.message", "error_description", "detail", "error", "title"); message != "" {
 		parts = append(parts, scrub(message, host))
 	}
+	var issues []string
 	for _, path := range []string{"data.issues", "issues", "errors", "error.details", "detail", "message"} {
-		list := root.Get(path)
-		if !list.IsArray() {
-			continue
-		}
-		issues := list.Array()
-		for _, issue := range issues[:min(len(issues), maxIssues)] {
-			if text := describeIssue(issue); text != "" {
-				parts = append(parts, scrub(text, host))
+		if list := root.Get(path); list.IsArray() {
+			for _, issue := range list.Array() {
+				issues = append(issues, describeIssue(issue))
 			}
 		}
 	}
+	issues = append(issues, byField(root.Get("errors"))...)
+	if len(parts)+len(issues) == 0 {
+		issues = byField(root)
+	}
+	issues = slices.DeleteFunc(issues, func(issue string) bool { return issue == "" })
+	for _, issue := range issues[:min(len(issues), maxIssues)] {
+		parts = append(parts, scrub(issue, host))
+	}
 	return strings.Join(parts, "; ")
+}
+
+// byField words an object that lists messages under each field's name, as
+// Django, Rails, Laravel and ASP.NET do.
+func byField(fields gjson.Result) (issues []string) {
+	if !fields.IsObject() {
+		return nil
+	}
+	for name, messages := range fields.ForEach {
+		if first := messages.Get("0"); messages.IsArray() && first.Type == gjson.String {
+			issues = append(issues, name.Str+": "+first.Str)
+		}
+	}
+	return issues
 }
 
 func describeIssue(issue gjson.Result) string {
