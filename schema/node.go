@@ -83,6 +83,9 @@ func (n Node) Default() json.RawMessage {
 	return json.RawMessage(n.at().fallback)
 }
 
+// ReadOnly reports whether the value is the product's to set.
+func (n Node) ReadOnly() bool { return n.at().readOnly }
+
 // Format returns the schema's format, or "".
 func (n Node) Format() string { return n.at().format }
 

@@ -31,6 +31,7 @@ type shape struct {
 	local    bool
 	prefix   int // how many of an array's first items have their own schema
 
+	readOnly bool
 	format   string
 	fallback string // the default, as JSON
 
@@ -175,6 +176,7 @@ func (sh *shape) absorb(part *jsonschema.Schema) {
 	}
 	sh.names = merge(sh.names, slices.Sorted(maps.Keys(part.Properties))...) // for a part with no source
 	sh.required = merge(sh.required, part.Required...)
+	sh.readOnly = sh.readOnly || source.Get("readOnly").Bool()
 	sh.format = cmp.Or(sh.format, source.Get("format").Str)
 	sh.fallback = cmp.Or(sh.fallback, source.Get("default").Raw)
 	prefix, _ := itemsOf(part)

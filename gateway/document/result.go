@@ -135,10 +135,18 @@ type comparison struct {
 	untold bool
 }
 
+// bookkeeping reports whether a difference is the product's own to make: in the
+// version, or in a read-only field that the patch left alone.
+func (d *draft) bookkeeping(diff raw.Difference) bool {
+	if d.version != nil && slices.Equal(slices.Concat(d.body, diff.Path), d.version) {
+		return true
+	}
+	before := patch.Locate(d.base.Body, diff.Path, d.rules.IDKey)
+	return diff.Old != "" && before.Value() == diff.Old && d.rules.At(before).ReadOnly()
+}
+
 func (d *draft) compare(stored landing) (c comparison) {
-	diffs := slices.DeleteFunc(raw.Diff(d.result, stored.Body, d.rules.IDKey), func(diff raw.Difference) bool {
-		return d.version != nil && slices.Equal(slices.Concat(d.body, diff.Path), d.version)
-	})
+	diffs := slices.DeleteFunc(raw.Diff(d.result, stored.Body, d.rules.IDKey), d.bookkeeping)
 	// Losses come first, so that the limit cuts off only additions.
 	slices.SortStableFunc(diffs, func(a, b raw.Difference) int { return min(len(b.Old), 1) - min(len(a.Old), 1) })
 	for _, diff := range diffs[:min(len(diffs), maxStored)] {
