@@ -46,6 +46,7 @@ func init() {
 //		api_keys [off] {
 //			verify <path>
 //			header <name>
+//			scheme <word>
 //			prefix <text>
 //			page   <url>
 //		}
@@ -160,6 +161,7 @@ func (h *Handler) readAPIKeys(d *caddyfile.Dispenser) error {
 	return settings{
 		"verify": text(&keys.Verify),
 		"header": text(&keys.Header),
+		"scheme": text(&keys.Scheme),
 		"page":   text(&keys.Page),
 		"prefix": func(d *caddyfile.Dispenser) error {
 			keys.Prefix = new(string)

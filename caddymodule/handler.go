@@ -108,6 +108,9 @@ type APIKeys struct {
 	// The header in which the upstream wants the key. Default: as its OpenAPI
 	// security scheme says, or else x-api-key.
 	Header string `json:"header,omitempty"`
+	// The word before the key in that header. Default: Bearer in
+	// Authorization, and none elsewhere.
+	Scheme string `json:"scheme,omitempty"`
 	// The text that every key starts with.
 	Prefix *string `json:"prefix,omitempty"`
 	// The page where users make keys.

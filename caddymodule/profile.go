@@ -41,6 +41,7 @@ func (h *Handler) loadProfile() (profile *config.Profile, err error) {
 	}
 	keys := &profile.Keys
 	keys.Header, keys.Page = cmp.Or(h.APIKeys.Header, keys.Header), cmp.Or(h.APIKeys.Page, keys.Page)
+	keys.Scheme = cmp.Or(h.APIKeys.Scheme, keys.Scheme)
 	if h.APIKeys.Prefix != nil {
 		keys.Prefix = *h.APIKeys.Prefix
 	}

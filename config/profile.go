@@ -44,8 +44,10 @@ type Keys struct {
 	Subject *Expr `yaml:"subject"`
 	// Name takes the owner's display name from the same reply.
 	Name *Expr `yaml:"name"`
-	// Header is where the upstream wants the key. Authorization gets "Bearer".
+	// Header is where the upstream wants the key.
 	Header string `yaml:"header"`
+	// Scheme is the word before the key there. In Authorization it defaults to Bearer.
+	Scheme string `yaml:"scheme"`
 	// Prefix is the text that every key of the product starts with.
 	Prefix string `yaml:"prefix"`
 	// Page is where users make keys: a URL, or a path on the public site.

@@ -87,7 +87,7 @@ func (g *Gateway) newKeys(spec config.Keys, api *tool.API, client *upstream.Clie
 		return nil, nil
 	}
 	options := auth.KeyOptions{
-		Upstream: client, Subject: spec.Subject, Name: spec.Name, Header: spec.Header, Prefix: spec.Prefix,
+		Upstream: client, Subject: spec.Subject, Name: spec.Name, Header: spec.Header, Scheme: spec.Scheme, Prefix: spec.Prefix,
 		Store: g.store, Logger: g.options.Logger,
 	}
 	if api != nil && api.Document != nil {

@@ -182,7 +182,7 @@ func (s *tokenSource) value(ctx context.Context, caller *Caller) ([]string, erro
 			}
 			return nil, err
 		}
-		held := heldToken{value: headerValue(s.header, token), renew: now().Add(life - min(tokenMargin, life/2))}
+		held := heldToken{value: headerValue(s.header, "", token), renew: now().Add(life - min(tokenMargin, life/2))}
 		s.tokens.Add(sum, held)
 		return held.value, nil
 	})

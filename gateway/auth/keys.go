@@ -30,6 +30,8 @@ type KeyOptions struct {
 	Subject, Name *config.Expr
 	// Header is where the upstream wants the key, by default x-api-key.
 	Header string
+	// Scheme is the word before the key there. In Authorization it defaults to Bearer.
+	Scheme string
 	// Prefix, if any, starts every key of the product.
 	Prefix string
 	Store  store.Store
@@ -60,6 +62,8 @@ func NewKeys(options KeyOptions) (*Keys, error) {
 		return nil, errors.New("`keys.identify` needs `keys.subject`, which takes the user's id from its reply, such as `.user.id`")
 	case !httpguts.ValidHeaderFieldName(options.Header):
 		return nil, fmt.Errorf("the API key header %q is not a header's name", options.Header)
+	case !visible(options.Scheme):
+		return nil, fmt.Errorf("the API key scheme %q is not one word, such as Token", options.Scheme)
 	case strings.HasPrefix(options.Prefix, TokenPrefix):
 		return nil, fmt.Errorf("the product's keys cannot start with %q, which marks the gateway's own", TokenPrefix)
 	}
@@ -88,7 +92,7 @@ func NewKeys(options KeyOptions) (*Keys, error) {
 
 // Header returns the header that carries a key to the upstream.
 func (k *Keys) Header(key string) http.Header {
-	return http.Header{k.options.Header: headerValue(k.options.Header, key)}
+	return http.Header{k.options.Header: headerValue(k.options.Header, k.options.Scheme, key)}
 }
 
 // Verify asks the upstream, now, whether a key is live, and returns its owner.

@@ -100,6 +100,10 @@ func TestKeyGoesWhereTheUpstreamWantsIt(t *testing.T) {
 			t.Errorf("%s: %v", name, header)
 		}
 	}
+	p.options.Header, p.options.Scheme = "authorization", "Token"
+	if value := p.keys().Header("k").Get("Authorization"); value != "Token k" {
+		t.Errorf("with a scheme: %q", value)
+	}
 }
 
 func TestNewKeysNamesMistakes(t *testing.T) {
@@ -110,6 +114,7 @@ func TestNewKeysNamesMistakes(t *testing.T) {
 		"needs arguments":      func(o *auth.KeyOptions) { o.Check = must(openapi.Inline("GET /resumes/{id}")) },
 		"needs no credential":  func(o *auth.KeyOptions) { o.Check = &openapi.Operation{Public: true} },
 		"not a header's name":  func(o *auth.KeyOptions) { o.Header = "api key" },
+		"not one word":         func(o *auth.KeyOptions) { o.Scheme = "Token <key>" },
 		"the gateway's own":    func(o *auth.KeyOptions) { o.Prefix = "rg_" },
 	} {
 		options := p.options

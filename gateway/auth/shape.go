@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"cmp"
 	"encoding/base64"
 	"net/http"
 	"strings"
@@ -44,10 +45,11 @@ func isJWT(text string) bool {
 	return err == nil && gjson.GetBytes(header, "alg").Exists()
 }
 
-// headerValue is how a header carries a key or token: Authorization needs a scheme.
-func headerValue(name, credential string) []string {
-	if name == authorization {
-		credential = "Bearer " + credential
+// headerValue is how a header carries a key or token: after its scheme, if it
+// has one. Authorization needs one.
+func headerValue(name, scheme, credential string) []string {
+	if scheme == "" && name != authorization {
+		return []string{credential}
 	}
-	return []string{credential}
+	return []string{cmp.Or(scheme, "Bearer") + " " + credential}
 }

@@ -69,7 +69,7 @@ func (t *trial) goodKey() Line {
 		sent := keys.Header("<key>")
 		header := slices.Collect(maps.Keys(sent))[0]
 		return fail("With --key, %v.", err).
-			fix("Give a live key of the product. If this is one, correct keys.header (now %s), keys.prefix or keys.subject. The product got `%[1]s: %s`.", header, sent[header][0])
+			fix("Give a live key of the product. If this is one, correct keys.header (now %s), keys.scheme, keys.prefix or keys.subject. The product got `%[1]s: %s`.", header, sent[header][0])
 	}
 	if err != nil {
 		return unverified(err)
