@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/url"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"time"
 
@@ -54,12 +55,12 @@ func (g *Gateway) start() error {
 		return err
 	}
 	g.service.Store(offline)
-	remote := false
+	remote := slices.ContainsFunc(g.sources(), config.Source.Remote)
 	for i, source := range g.sources() {
-		remote = remote || source.Remote()
-		if source.Data != nil && i == 0 {
+		// With nothing remote, load reads the OpenAPI document below.
+		if source.Data != nil && i == 0 && remote {
 			_, err = openapi.Load(source.Data)
-		} else if source.Data != nil {
+		} else if source.Data != nil && i > 0 {
 			_, err = new(tool.API).Schema(source)
 		}
 		if err != nil {
@@ -140,7 +141,7 @@ func (g *Gateway) load(ctx context.Context) (err error) {
 	}
 	if source := sources[0]; source.Ref != "" {
 		if api.Document, err = openapi.Load(source.Data); err != nil {
-			return fmt.Errorf("%s: %w", source.Ref, err)
+			return source.At.Errorf("%s: %w", source.Ref, err)
 		}
 		delete(api.Schemas, source.Ref)
 	}
