@@ -125,7 +125,7 @@ func TestCheckFindsEachFault(t *testing.T) {
 			failed: "bad key, public URL", says: "GET health accepts a made-up key"},
 		"the verifying path is wrong": {profile: []string{"GET whoami", "GET /whoami"}, failed: "bad key, key, public URL", says: "leading slash"},
 		"the key is wrong":            {args: []string{"--key", "nobody"}, failed: "key, public URL", says: "answered 401"},
-		"the header is wrong":         {profile: []string{"X-Folio-Token", "X-Token"}, failed: "key, public URL", says: "keys.header (now X-Token), keys.prefix or keys.subject. The product got `X-Token: <key>`."},
+		"the header is wrong":         {profile: []string{"X-Folio-Token", "X-Token"}, failed: "key, public URL", says: "keys.header (now X-Token), keys.scheme, keys.prefix or keys.subject. The product got `X-Token: <key>`."},
 		"the list is wrong":           {profile: []string{".result.rows | map", ".rows | map"}, failed: "read, public URL", says: "documents.resume.list, at"},
 		"the body is wrong":           {profile: []string{"body: /result/sheet", "body: /sheet"}, failed: "read, public URL", says: `no resume at "/sheet"`},
 		"the read's path is wrong":    {profile: []string{"read: GET cvs/", "read: GET cv/"}, failed: "read, public URL", says: "/v2/cv/1: the upstream answered 404"},
