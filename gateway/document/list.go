@@ -44,7 +44,7 @@ func (t *Type) entries(ctx context.Context, s Session) (entries []Entry, complet
 				return err
 			}
 		}
-		items := tidy(page)
+		items, _ := raw.Parse(page)
 		if !raw.IsList(items) {
 			return fmt.Errorf("The profile's list for %s does not give an array. The operator should check it.", t.options.Name)
 		}

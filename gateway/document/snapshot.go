@@ -32,14 +32,13 @@ func (h *handle) fetch(ctx context.Context) (seen.Fetched, error) {
 
 // parse finds the document and its version in a reply.
 func (t *Type) parse(reply *upstream.Reply) (*seen.Snapshot, error) {
-	s := &seen.Snapshot{Reply: tidy(reply.Body)}
-	if s.Reply == "" {
+	s := new(seen.Snapshot)
+	if s.Reply, s.Envelope = raw.Parse(reply.Body); s.Reply == "" {
 		return nil, upstream.ErrNotJSON
 	}
-	s.Envelope = raw.Members(s.Reply)
 	s.Body, s.Size = t.find(s, t.body), len(s.Reply)+48*cap(s.Envelope)
 	if raw.IsText(s.Body) {
-		s.Body = tidy([]byte(raw.Text(s.Body)))
+		s.Body, _ = raw.Parse([]byte(raw.Text(s.Body)))
 		s.Size += len(s.Body)
 	}
 	if !raw.HasChildren(s.Body) {
@@ -56,14 +55,6 @@ func (t *Type) parse(reply *upstream.Reply) (*seen.Snapshot, error) {
 		s.Version, s.Guard = raw.Digest(s.Body), ""
 	}
 	return s, nil
-}
-
-// tidy returns valid JSON as compact text, and "" for anything else.
-func tidy(data []byte) string {
-	if !raw.Valid(data) {
-		return ""
-	}
-	return string(raw.Tight(data))
 }
 
 // find returns a part of a reply without another pass over the document in it.

@@ -4,8 +4,6 @@
 package raw
 
 import (
-	"bytes"
-	"encoding/json"
 	"iter"
 	"slices"
 	"strings"
@@ -13,38 +11,6 @@ import (
 
 	"github.com/tidwall/gjson"
 )
-
-// shallow is a count of brackets that cannot exhaust the stack of the fast
-// validator, which has no depth limit of its own.
-const shallow = 100_000
-
-// Valid reports whether data is one JSON value.
-func Valid(data []byte) bool {
-	if len(data) > shallow && bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > shallow {
-		return json.Valid(data)
-	}
-	return gjson.ValidBytes(data)
-}
-
-// Compact returns valid JSON without the space between its tokens.
-func Compact(data []byte) string {
-	var out bytes.Buffer
-	if json.Compact(&out, data) != nil {
-		return ""
-	}
-	return out.String()
-}
-
-// Tight is Compact for valid JSON that one program wrote, and mostly needs no
-// pass: such JSON has one style throughout, which its first member shows.
-func Tight(valid []byte) []byte {
-	valid = bytes.TrimSpace(valid)
-	_, afterName, _ := bytes.Cut(valid, []byte(`":`))
-	if bytes.IndexByte(valid, '\n') >= 0 || bytes.HasPrefix(afterName, []byte(" ")) {
-		return []byte(Compact(valid))
-	}
-	return valid
-}
 
 // IsObject reports whether value is an object.
 func IsObject(value string) bool { return value != "" && value[0] == '{' }

@@ -3,7 +3,6 @@ package raw
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 )
 
@@ -21,12 +20,6 @@ func TestEqualAndDigestAgree(t *testing.T) {
 		if got := Equal(c.a, c.b); got != c.equal || (Digest(c.a) == Digest(c.b)) != c.equal {
 			t.Errorf("%s and %s: Equal is %v, want %v, and the same of Digest", c.a, c.b, got, c.equal)
 		}
-	}
-}
-
-func TestValidSurvivesAnyDepth(t *testing.T) {
-	if Valid([]byte(strings.Repeat("[", 8<<20))) {
-		t.Error("an unclosed array is valid")
 	}
 }
 
