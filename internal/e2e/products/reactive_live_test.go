@@ -145,6 +145,7 @@ func TestLiveReactiveResumeTools(t *testing.T) {
 
 	l.Call("lock_resume", byID)
 	rig.Contains(t, l.Fail("apply_resume_patch", operation(id, "replace", "/basics/headline", `"x"`)), "unlock_resume")
+	rig.Contains(t, l.Fail("preview_resume_patch", operation(id, "replace", "/basics/headline", `"x"`)), "is locked")
 	rig.Contains(t, l.Fail("delete_resume", byID), "locked")
 	l.Call("unlock_resume", byID)
 	l.Call("delete_resume", byID)

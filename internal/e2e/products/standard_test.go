@@ -77,6 +77,7 @@ func (w tour) tailorACopy(id string) {
 
 	w.Call("lock_resume", `{"id":%q}`, copied)
 	w.refuses("unlock_resume", "patch_resume", `{"id":%q,"operations":[{"op":"replace","path":"/coverLetter","value":"x"}]}`, copied)
+	w.refuses("is locked", "preview_resume_patch", `{"id":%q,"operations":[{"op":"replace","path":"/coverLetter","value":"x"}]}`, copied)
 	w.refuses("unlock_resume", "delete_resume", `{"id":%q}`, copied)
 	w.Call("unlock_resume", `{"id":%q}`, copied)
 	w.Call("delete_resume", `{"id":%q}`, copied)
