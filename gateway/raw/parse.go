@@ -8,8 +8,9 @@ import (
 	"github.com/go-faster/jx"
 )
 
-// Valid reports whether data is one JSON value.
-func Valid(data []byte) bool { return jx.Valid(data) }
+// Valid reports whether data is one JSON value. jx.Valid would leave data, which
+// may be borrowed, in a pool that the whole process shares.
+func Valid(data []byte) bool { return jx.DecodeBytes(data).Validate() == nil }
 
 // Parse returns JSON as compact text, and "" for anything else. The one pass
 // that validates it also finds an object's members, which are parts of the text.
