@@ -145,10 +145,22 @@ func (d *draft) bookkeeping(diff raw.Difference) bool {
 	return diff.Old != "" && before.Value() == diff.Old && d.rules.At(before).ReadOnly()
 }
 
-func (d *draft) compare(stored landing) (c comparison) {
-	diffs := slices.DeleteFunc(raw.Diff(d.result, stored.Body, d.rules.IDKey), d.bookkeeping)
+// differences lists how the stored document differs from the one that was written.
+// Judging each takes a pass over the document, so it stops at one more than a result lists.
+func (d *draft) differences(stored string) (diffs []raw.Difference) {
+	all := raw.Diff(d.result, stored, d.rules.IDKey)
 	// Losses come first, so that the limit cuts off only additions.
-	slices.SortStableFunc(diffs, func(a, b raw.Difference) int { return min(len(b.Old), 1) - min(len(a.Old), 1) })
+	slices.SortStableFunc(all, func(a, b raw.Difference) int { return min(len(b.Old), 1) - min(len(a.Old), 1) })
+	for _, diff := range all {
+		if len(diffs) <= maxStored && !d.bookkeeping(diff) {
+			diffs = append(diffs, diff)
+		}
+	}
+	return diffs
+}
+
+func (d *draft) compare(stored landing) (c comparison) {
+	diffs := d.differences(stored.Body)
 	for _, diff := range diffs[:min(len(diffs), maxStored)] {
 		place, value := patch.Locate(stored.Body, diff.Path, d.rules.IDKey), d.quoted("value", diff.New)
 		if value.Value == diff.New && !diff.Reordered {

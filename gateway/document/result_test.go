@@ -20,3 +20,15 @@ func TestAReadOnlyFieldThatMovesIsNoLossUnlessThePatchSetIt(t *testing.T) {
 	}
 	w.contains(w.patch(`replace /headline "Mine"`).Get("stored.0.sent").Str, "Mine")
 }
+
+func TestAResultSaysWhenItListsOnlySomeDifferences(t *testing.T) {
+	for count, more := range map[int]bool{maxStored: false, maxStored + 1: true, 3 * maxStored: true} {
+		w := plain(t)
+		w.document = `{"name":"Ada","skills":[],"tags":[` + strings.Repeat(`"old",`, count) + `"last"]}`
+		w.normalize = func(document string) string { return strings.ReplaceAll(document, `"old"`, `"new"`) }
+		result := w.patch(`replace /name "Bea"`)
+		if listed := result.Get("stored.#").Int(); listed != maxStored || strings.Contains(result.Get("note").Str, "more differences") != more {
+			t.Errorf("of %d differences %d are listed, with the note %s", count, listed, result.Get("note"))
+		}
+	}
+}
