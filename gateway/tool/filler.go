@@ -54,11 +54,12 @@ func isEmpty(value []byte) bool {
 
 // withIgnored adds the member "ignored" to a result, which moves into "result" if it is no object.
 func withIgnored(result []byte, note string) []byte {
-	members := []raw.Member{{Name: "result", Value: string(result)}}
-	if !raw.Valid(result) {
-		members[0].Value = raw.Quote(string(result))
-	} else if raw.IsObject(string(result)) {
-		members = raw.Members(string(result))
+	text, members := raw.Parse(result)
+	if text == "" {
+		text = raw.Quote(string(result))
+	}
+	if !raw.IsObject(text) {
+		members = []raw.Member{{Name: "result", Value: text}}
 	}
 	return raw.AppendObject(nil, append(members, raw.Member{Name: "ignored", Value: raw.Quote(note)})...)
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/resumegate/resumegate/gateway/raw"
 )
 
 const (
@@ -40,7 +42,7 @@ func describe(status int, body []byte, host string) string {
 // details gathers the message and the field errors from the usual shapes of
 // an error body, RFC 9457's among them.
 func details(body []byte, host string) string {
-	if !gjson.ValidBytes(body) {
+	if !raw.Valid(body) {
 		return ""
 	}
 	root := gjson.ParseBytes(body)
