@@ -1,5 +1,6 @@
 // Package need gives tests what a machine with only Go may lack. Where it is
-// missing the test is skipped with the reason, or fails under CI.
+// missing the test is skipped with the reason, or fails under CI. It also hands
+// out loopback ports.
 package need
 
 import (
