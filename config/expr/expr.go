@@ -43,7 +43,7 @@ func Parse(text string) (*Expr, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the jq expression does not parse: %w", err)
 	}
-	code, err := gojq.Compile(query, gojq.WithVariables([]string{"$args", "$steps", "$request", "$origin", "$headers", "$claims"}))
+	code, err := gojq.Compile(query, slugFunction, gojq.WithVariables([]string{"$args", "$steps", "$request", "$origin", "$headers", "$claims"}))
 	if err != nil {
 		return nil, fmt.Errorf("the jq expression does not compile: %w", err)
 	}

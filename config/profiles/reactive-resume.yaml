@@ -100,8 +100,11 @@ tools:
       slug?: &slug The last part of its share link.
       tags?: Tags to file it under.
       withSampleData?: Start from placeholder content.
-    request: |
-      .tags //= [] | .slug //= (.name | ascii_downcase | [scan("[a-z0-9]+"), (now * 1000 | floor % 1000000)] | join("-"))
+    operation: null
+    steps:
+      - &others {operation: listResumes, when: .slug == null, request: "{}", as: others}
+      - operation: createResume
+        request: .tags //= [] | .slug //= (.name | slug($steps.others | map(.slug)))
     result: '{id: ., url: "\($origin)/builder/\(.)"}'
 
   # Import and duplicate both overwrite the locale, so a last step puts it back.
@@ -127,11 +130,12 @@ tools:
       tags?: The default is the original's.
     steps:
       - {operation: getResume, request: "{id}", as: original}
+      - *others
       - operation: duplicateResume
         as: id
         request: |
           $steps.original as $from
-          | .name //= "\($from.name) (copy)" | .tags //= $from.tags | .slug //= "\($from.slug)-\(now * 1000 | floor % 1000000)"
+          | .name //= "\($from.name) (copy)" | .tags //= $from.tags | .slug //= (.name | slug($steps.others | map(.slug)))
       - operation: patchResume
         request: '{id: $steps.id, operations: [{op: "replace", path: "/metadata/page/locale", value: $steps.original.data.metadata.page.locale}]}'
     result: '{id, name, url: "\($origin)/builder/\(.id)"}'

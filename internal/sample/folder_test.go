@@ -16,5 +16,5 @@ func TestFolders(t *testing.T) {
 	alex.ok("moveResume", id, `{"folderId":null}`).has(t, "folderId", "null")
 	alex.ok("deleteFolder", made.Get("id").Str)
 	alex.ok("listFolders").has(t, "#.name", `["Drafts"]`)
-	alex.ok("createFolder", `{"name":"Été: résumés"}`).has(t, "slug", `"ete-resumes"`)
+	alex.ok("createFolder", `{"name":"Été: résumés"}`).has(t, "slug", `"été-résumés"`)
 }

@@ -6,11 +6,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"regexp"
+	"net/url"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
+	"github.com/resumegate/resumegate/internal/slug"
 )
 
 var (
@@ -129,28 +129,16 @@ func (r *resume) setSlug(c *call, wanted string) error {
 	if !free {
 		return refuse(http.StatusBadRequest, "RESUME_SLUG_ALREADY_EXISTS", "Another resume has the slug %q.", slug)
 	}
-	r.Slug, r.SharePath = slug, "/shared/"+c.user.ID+"/"+slug
+	r.Slug, r.SharePath = slug, "/shared/"+c.user.ID+"/"+url.PathEscape(slug)
 	return err
 }
-
-var (
-	notSlug = regexp.MustCompile(`[^a-z0-9]+`)
-	accent  = regexp.MustCompile(`\p{Mn}`)
-)
 
 // pickSlug returns the wanted slug and whether it is free, or else makes a free one from the name.
 func pickSlug(wanted, name string, taken func(string) bool) (string, bool) {
 	if wanted != "" {
 		return wanted, !taken(wanted)
 	}
-	name = accent.ReplaceAllString(norm.NFD.String(strings.ToLower(name)), "")
-	base := fmt.Sprintf("%.56s", notSlug.ReplaceAllString(name, "-"))
-	base = cmp.Or(strings.Trim(base, "-"), "untitled")
-	slug := base
-	for n := 2; taken(slug); n++ {
-		slug = fmt.Sprintf("%s-%d", base, n)
-	}
-	return slug, true
+	return slug.Free(name, taken), true
 }
 
 func deleteResume(c *call) (nothing, error) {

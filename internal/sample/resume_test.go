@@ -20,7 +20,7 @@ func TestListingAndTags(t *testing.T) {
 func TestSlugs(t *testing.T) {
 	alex, _ := seeded(t)
 	for _, c := range [][2]string{
-		{"Software Engineer", "software-engineer-2"}, {" C++ / Go! ", "c-go"}, {"履歴書", "untitled"}, {strings.Repeat("a", 120), strings.Repeat("a", 56)},
+		{"Software Engineer", "software-engineer-2"}, {" C++ / Go! ", "c-go"}, {"履歴書", "履歴書"}, {"Mu\u0308ller", "müller"}, {"!?", "untitled"}, {strings.Repeat("a", 120), strings.Repeat("a", 56)},
 	} {
 		id := alex.ok("createResume", fmt.Sprintf(`{"name":%q}`, c[0])).Str
 		alex.ok("getResume", id).has(t, "slug", `"`+c[1]+`"`)

@@ -26,7 +26,7 @@ var layers = [][]string{
 	{"gateway"},
 	{"config", "openapi", "schema"},
 	{"internal/rawjson"},
-	{"internal/cache", "internal/clip"},
+	{"internal/cache", "internal/clip", "internal/slug"},
 }
 
 // restricted lists the imports that only some packages may have.

@@ -3,7 +3,8 @@ schemas:
     fields:
       id: string
       name: &name {type: string, minLength: 1, maxLength: 120, description: The name in the user's list.}
-      slug: &slug {type: string, pattern: "^[a-z0-9]+(-[a-z0-9]+)*$", maxLength: 64, description: "A unique name for links: lower-case letters, digits and hyphens."}
+      # The pattern names the ASCII that is not allowed, since some clients refuse \p{L}.
+      slug: &slug {type: string, pattern: '^[^\x00-,./:-`{-\x7f]+$', maxLength: 64, description: "A unique name for links: lower-case letters, digits and hyphens."}
       tags: &tags {type: array, maxItems: 30, items: {type: string, minLength: 1, maxLength: 64}}
       folderId: &folder {type: [string, "null"], minLength: 1, description: "A folder's id, or null for the root."}
       isPublic: &public {type: boolean, description: Whether anyone with the share link can see it.}
