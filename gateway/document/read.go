@@ -96,7 +96,9 @@ func (t *Type) parts(body string, paths []string) (object string, places []patch
 			continue
 		}
 		place := patch.Locate(body, path, t.rules.IDKey)
-		if place.Value() == "" {
+		if err := place.Ambiguity(); err != nil {
+			errs = append(errs, fmt.Errorf("%s: %w", given, err))
+		} else if place.Value() == "" {
 			message := t.missingMessage(place, nil)
 			if place.Last().InArray() {
 				list, _, _ := listItems(place.Last(), t.rules.IDKey, true)

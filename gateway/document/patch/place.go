@@ -67,6 +67,11 @@ func Locate(document string, path rawjson.Pointer, idKey string) Place {
 func (s *Step) findItem() {
 	if id, named := strings.CutPrefix(s.Token, "@"); named && id != "" {
 		s.Index = slices.IndexFunc(s.Items, func(item rawjson.Item) bool { return item.ID == id })
+		if s.Index < 0 {
+			if matches := s.shortIDMatches(); len(matches) == 1 {
+				s.Index = matches[0]
+			}
+		}
 	} else if s.Token == "-" {
 		s.Index = len(s.Items)
 	} else if index, ok := ParseIndex(s.Token); ok {
