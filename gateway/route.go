@@ -7,10 +7,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/resumegate/resumegate/gateway/auth"
+	"github.com/resumegate/resumegate/gateway/inflight"
 	"github.com/resumegate/resumegate/gateway/link"
 	"github.com/resumegate/resumegate/gateway/page"
 	"github.com/resumegate/resumegate/gateway/respond"
 	"github.com/resumegate/resumegate/internal/clip"
+	"github.com/resumegate/resumegate/internal/rawjson"
 )
 
 // The well-known documents. Each is served at its path followed by the
@@ -85,9 +88,29 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	start, recorder := time.Now(), respond.Record(w)
-	route := g.serveOther(recorder, r, section)
+	route := "refused"
+	if hold, err := inflight.Anonymous.Admit(auth.Address(r)); err != nil {
+		refuseBusy(recorder, r, inflight.Refusal(err))
+	} else {
+		defer hold.Release()
+		if section != link.Section { // A link has limits of its own.
+			inflight.TimeBody(w, r, inflight.Small)
+		}
+		route = g.serveOther(recorder, r, section)
+	}
 	g.options.Logger.LogAttrs(r.Context(), slog.LevelInfo, "request",
 		slog.String("method", clip.Text(r.Method, maxLogged)), slog.String("route", route), slog.Int("status", recorder.Status), slog.Duration("duration", time.Since(start)))
+}
+
+// refuseBusy answers a browser with a page, and any other client as OAuth does (RFC 6749, section 5.2).
+func refuseBusy(w http.ResponseWriter, r *http.Request, refusal *respond.Refusal) {
+	inflight.SkipBody(w, r)
+	refusal.SetHeaders(w.Header())
+	if page.Wanted(r) {
+		page.Error(w, refusal.Status, "Too busy right now", "Wait a moment, then reload this page.")
+		return
+	}
+	respond.JSON(w, refusal.Status, rawjson.Marshal(map[string]string{"error": "temporarily_unavailable", "error_description": refusal.Message}))
 }
 
 // serveOther serves pages, files and documents. It returns the route's name for

@@ -7,6 +7,7 @@ import (
 
 	"github.com/resumegate/resumegate/gateway/auth"
 	"github.com/resumegate/resumegate/gateway/credential"
+	"github.com/resumegate/resumegate/gateway/inflight"
 	"github.com/resumegate/resumegate/gateway/respond"
 	"github.com/resumegate/resumegate/gateway/secret"
 	"github.com/resumegate/resumegate/gateway/tool"
@@ -40,8 +41,17 @@ func (e *Endpoint) authenticate(c *call) (*auth.Caller, error) {
 	return e.options.Auth.Authenticate(c.ctx, c.request.Header, auth.Address(c.request))
 }
 
-// admit counts the call against the user's limit, and against the profile's limit for each credential.
-func (e *Endpoint) admit(c *call) error {
+// admit counts a request among those in flight, and then as a call.
+func (e *Endpoint) admit(c *call) (err error) {
+	if c.hold, err = inflight.Users.Admit(c.caller.User); err != nil {
+		return err
+	}
+	c.ctx = inflight.With(c.ctx, c.hold)
+	return e.countCall(c)
+}
+
+// countCall counts a call against the user's rate limit, and against the profile's for each credential.
+func (e *Endpoint) countCall(c *call) error {
 	if err := e.count(c, "calls/", c.caller.User, e.options.RateLimit); err != nil {
 		return err
 	}

@@ -1,14 +1,20 @@
 package endpoint
 
 import (
+	"bytes"
 	"encoding/json"
 	"net/http"
 	"time"
 
+	"github.com/resumegate/resumegate/gateway/inflight"
 	"github.com/resumegate/resumegate/internal/rawjson"
 )
 
-const maxBatch = 32
+const (
+	maxBatch = 32
+	// maxBatchReply is the size of the replies after which a batch's other messages are not run.
+	maxBatchReply = 4 << 20
+)
 
 // serveBatch answers a batch's messages one after another. Each goes through
 // the steps of a call from admission on, as if it had come alone.
@@ -20,18 +26,26 @@ func (e *Endpoint) serveBatch(whole *call, body []byte) reply {
 		return answer
 	}
 	var replies []json.RawMessage
+	size := 0
 	for i, body := range messages {
-		c := &call{ctx: whole.ctx, request: whole.request, id: whole.id, start: time.Now(), arena: whole.arena, caller: whole.caller}
+		c := &call{ctx: whole.ctx, request: whole.request, id: whole.id, start: time.Now(), arena: whole.arena, hold: whole.hold, caller: whole.caller}
 		c.message.ID = json.RawMessage(rawjson.Get(string(body), "id"))
 		answer, err := reply{}, error(nil)
-		if i > 0 { // The first was admitted with the request.
-			err = e.admit(c)
+		if size > maxBatchReply {
+			err = invalid("The batch's replies are too large already, so this was not run. Send it by itself.")
+		} else if i > 0 { // The first was counted with the request.
+			err = e.countCall(c)
 		}
 		if err == nil {
 			answer, err = e.dispatch(c, body)
 		}
 		if err == nil && answer.contentType != nil {
 			err = invalid("This is answered with a stream, so send it by itself.")
+		}
+		if refusal := inflight.Refusal(c.result.Err); err == nil && refusal != nil {
+			err = refusal
+		} else if err == nil && c.hold.Take(len(answer.body)) != nil {
+			size = maxBatchReply + 1 // There is room for no more, but this one may have written.
 		}
 		if err = e.confirmKey(c, err); err != nil {
 			answer = e.refuse(c, err)
@@ -44,8 +58,9 @@ func (e *Endpoint) serveBatch(whole *call, body []byte) reply {
 			return answer
 		}
 		if len(answer.body) > 0 {
-			replies = append(replies, answer.body)
+			replies, size = append(replies, bytes.Clone(answer.body)), size+len(answer.body)
 		}
+		whole.arena.Release()
 	}
 	if len(replies) == 0 {
 		return reply{status: http.StatusAccepted}

@@ -5,28 +5,39 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"os"
 	"unicode/utf8"
 
+	"github.com/resumegate/resumegate/gateway/inflight"
 	"github.com/resumegate/resumegate/internal/rawjson"
 )
 
 const (
 	maxRequest = 4 << 20
 	maxNesting = 128
+	// usualRequest is the room made for a body that does not give its length.
+	usualRequest = 4 << 10
 )
 
 // readBody returns the request's body, without a byte-order mark or space around it.
-func readBody(w http.ResponseWriter, r *http.Request) (body []byte, err error) {
-	if r.ContentLength > 0 {
+func (c *call) readBody(w http.ResponseWriter) (body []byte, err error) {
+	r := c.request
+	inflight.TimeBody(w, r, maxRequest)
+	if r.ContentLength <= 0 {
+		body, err = c.hold.ReadAll(c.ctx, make([]byte, 0, usualRequest), r.Body, maxRequest)
+	} else if err = c.hold.Take(int(r.ContentLength)); err == nil {
 		body = make([]byte, r.ContentLength)
 		_, err = io.ReadFull(r.Body, body)
-	} else {
-		body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequest))
 	}
-	_, tooLarge := errors.AsType[*http.MaxBytesError](err)
+	_, tooLarge := errors.AsType[*http.MaxBytesError](err) // Caddy's request_body may set a lower limit.
+	tooLarge = tooLarge || len(body) > maxRequest
 	switch body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff"))); {
 	case tooLarge:
 		return nil, errTooLarge
+	case inflight.Refusal(err) != nil:
+		return nil, err
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return nil, errTooSlow
 	case err != nil || len(body) == 0:
 		return nil, errCutShort
 	case !utf8.Valid(body):

@@ -15,6 +15,7 @@ import (
 	"github.com/resumegate/resumegate/config"
 	"github.com/resumegate/resumegate/gateway/auth"
 	"github.com/resumegate/resumegate/gateway/event"
+	"github.com/resumegate/resumegate/gateway/inflight"
 	"github.com/resumegate/resumegate/gateway/store"
 	"github.com/resumegate/resumegate/gateway/tool"
 	"github.com/resumegate/resumegate/gateway/upstream"
@@ -75,6 +76,8 @@ type call struct {
 	start   time.Time
 	// arena lends a tool its large buffers until the reply has been sent.
 	arena *rawjson.Arena
+	// hold is the request's share of what is in flight, once it is admitted.
+	hold *inflight.Hold
 
 	caller  *auth.Caller
 	message message
@@ -89,6 +92,11 @@ func newCall(w http.ResponseWriter, r *http.Request) *call {
 	return &call{ctx: r.Context(), request: r, id: id, start: time.Now(), arena: new(rawjson.Arena)}
 }
 
+func (c *call) release() {
+	c.arena.Release()
+	c.hold.Release()
+}
+
 // ServeHTTP takes a request through the steps of a call. The first step that
 // fails skips the rest, down to the last three, which run for every request.
 func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -96,7 +104,7 @@ func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	c := newCall(w, r)
-	defer c.arena.Release()
+	defer c.release()
 
 	// A DELETE has no session to end, so it gets this reply once it is admitted.
 	answer := reply{status: http.StatusNoContent}
@@ -114,15 +122,21 @@ func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	// 4. The message.
 	if err == nil && r.Method == http.MethodPost {
-		body, err = readBody(w, r)
+		body, err = c.readBody(w)
+	}
+	if err != nil && (r.ContentLength < 0 || r.ContentLength > inflight.Small || e.refusalOf(err).Status >= http.StatusRequestTimeout) {
+		inflight.SkipBody(w, r)
 	}
 	if bytes.HasPrefix(body, []byte("[")) {
-		e.serveBatch(c, body).write(w)
+		c.send(w, e.serveBatch(c, body))
 		return
 	}
 	// 5. Scope, arguments and tool, in tool.Tool.Run. The result is encoded, but not yet sent.
 	if body != nil {
 		answer, err = e.dispatch(c, body)
+	}
+	if err == nil {
+		err = c.keep(answer)
 	}
 	// 6. The caller's key is confirmed to be live. If it is not, a refusal replaces the result.
 	if err = e.confirmKey(c, err); err != nil {
@@ -130,7 +144,7 @@ func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	// 7. The audit line, and then the reply.
 	e.audit(c, answer)
-	answer.write(w)
+	c.send(w, answer)
 }
 
 // dispatch decodes one message and answers it: a well-formed tools/call on the

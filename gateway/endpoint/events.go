@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/resumegate/resumegate/gateway/event"
+	"github.com/resumegate/resumegate/gateway/inflight"
 	"github.com/resumegate/resumegate/gateway/respond"
 )
 
@@ -15,6 +16,7 @@ func (e *Endpoint) ServeEvents(w http.ResponseWriter, r *http.Request, path stri
 		return
 	}
 	c := newCall(w, r)
+	defer c.release()
 	section, _, _ := strings.Cut(path[1:], "/")
 	c.message.Method = r.Method + " /" + section
 	err := error(errOrigin)
@@ -29,10 +31,12 @@ func (e *Endpoint) ServeEvents(w http.ResponseWriter, r *http.Request, path stri
 	}
 	if err != nil {
 		refusal := e.refusalOf(err)
+		inflight.SkipBody(w, r)
 		event.WriteError(w, refusal, c.id)
 		e.audit(c, reply{status: refusal.Status, refusal: refusal})
 		return
 	}
+	inflight.TimeBody(w, r, inflight.Small)
 	recorder := respond.Record(w)
 	e.options.Events.Serve(recorder, r, path, c.caller, c.id)
 	e.audit(c, reply{status: recorder.Status})

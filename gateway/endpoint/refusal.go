@@ -21,6 +21,7 @@ const (
 var (
 	errOrigin   = respond.Refuse(http.StatusForbidden, "origin", "This origin is not allowed.")
 	errTooLarge = respond.Refuse(http.StatusRequestEntityTooLarge, "too_large", "The request is larger than the limit of %d MiB.", maxRequest>>20)
+	errTooSlow  = respond.Refuse(http.StatusRequestTimeout, "too_slow", "The request's body came too slowly.")
 
 	// These three are JSON-RPC's parse error.
 	errCutShort = invalid("The request's body is empty or cut short.")

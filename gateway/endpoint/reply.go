@@ -4,7 +4,9 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/resumegate/resumegate/gateway/inflight"
 	"github.com/resumegate/resumegate/gateway/respond"
+	"github.com/resumegate/resumegate/gateway/tool"
 )
 
 // reply is a response that has not been sent yet.
@@ -17,6 +19,26 @@ type reply struct {
 	wait time.Duration
 	// refusal is set if the call was turned away.
 	refusal *respond.Refusal
+}
+
+// keep counts a call's answer in place of all else that the call had in memory.
+// It returns a refusal if there is no room for that, or was none for the call's work.
+func (c *call) keep(answer reply) error {
+	if refusal := inflight.Refusal(c.result.Err); refusal != nil {
+		return refusal
+	}
+	return c.hold.Keep(cap(answer.body))
+}
+
+// send writes the reply. A client can be slow to take a large one, so the call
+// first lets go of all else, which is no longer counted.
+func (c *call) send(w http.ResponseWriter, answer reply) {
+	c.message, c.result = message{}, tool.Result{}
+	c.arena.ReleaseAllBut(answer.body)
+	if len(answer.body) > inflight.Small {
+		inflight.TimeReply(w, len(answer.body))
+	}
+	answer.write(w)
 }
 
 func (r reply) write(w http.ResponseWriter) {

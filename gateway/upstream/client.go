@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/resumegate/resumegate/config"
+	"github.com/resumegate/resumegate/gateway/inflight"
 	"github.com/resumegate/resumegate/internal/rawjson"
 	"github.com/resumegate/resumegate/openapi"
 )
@@ -27,6 +28,8 @@ const (
 	MaxReply = 8 << 20
 	// usualReply is the room made for a reply that does not give its length.
 	usualReply = 32<<10 - 1
+	// usualError is the room made for the body of an error.
+	usualError = 4 << 10
 	// maxNesting is that of Go's own JSON decoder.
 	maxNesting = 10000
 )
@@ -124,6 +127,9 @@ func (c *Client) Open(ctx context.Context, request openapi.Request, credential h
 	if err != nil {
 		return nil, err
 	}
+	if request.Method != http.MethodGet && request.Method != http.MethodHead {
+		inflight.From(ctx).BeginWrite()
+	}
 	response, err := c.options.Transport.RoundTrip(outgoing)
 	if err != nil {
 		return nil, c.noAnswer(ctx, err)
@@ -137,7 +143,7 @@ func (c *Client) Open(ctx context.Context, request openapi.Request, credential h
 		return nil, c.noAnswer(ctx, err)
 	}
 	// The status is the answer; a body that breaks off only says less about it.
-	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody))
+	body, _ := inflight.From(ctx).ReadAll(ctx, make([]byte, 0, usualError), response.Body, maxErrorBody)
 	if body = asUTF8(response.Header, body); tooDeep(body) {
 		body = nil
 	}
@@ -211,17 +217,20 @@ func readBody(ctx context.Context, response *http.Response) ([]byte, error) {
 	if response.ContentLength > MaxReply {
 		return nil, errTooLarge
 	}
+	hold := inflight.From(ctx)
 	if size := int(response.ContentLength); size >= 0 && response.Body != http.NoBody {
+		if err := hold.Wait(ctx, size); err != nil {
+			return nil, err
+		}
 		body := rawjson.Borrow(ctx, size)[:size]
 		_, err := io.ReadFull(response.Body, body)
 		return body, err
 	}
-	body := bytes.NewBuffer(rawjson.Borrow(ctx, usualReply))
-	_, err := body.ReadFrom(io.LimitReader(response.Body, MaxReply+1))
-	if body.Len() > MaxReply {
+	body, err := hold.ReadAll(ctx, rawjson.Borrow(ctx, usualReply), response.Body, MaxReply)
+	if len(body) > MaxReply {
 		return nil, errTooLarge
 	}
-	return body.Bytes(), err
+	return body, err
 }
 
 type headerKey struct{}

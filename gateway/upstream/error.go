@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/resumegate/resumegate/config/expr"
+	"github.com/resumegate/resumegate/gateway/inflight"
 )
 
 const (
@@ -75,6 +76,8 @@ func (c *Client) noAnswer(ctx context.Context, cause error) *Error {
 	switch {
 	case errors.Is(cause, ErrNotSent), dial != nil && dial.Op == "dial":
 		fault.Message, fault.notSent = "The product cannot be reached right now. Nothing was changed; try again shortly.", true
+	case inflight.Refusal(cause) != nil:
+		fault.Message = cause.Error()
 	case errors.Is(cause, errTooLarge):
 		fault.Message = fmt.Sprintf("The product's reply is larger than the limit of %d MiB.", MaxReply>>20)
 	case errors.Is(cause, errCoding):

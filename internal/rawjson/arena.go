@@ -3,6 +3,7 @@ package rawjson
 import (
 	"context"
 	"math/bits"
+	"slices"
 	"sync"
 )
 
@@ -50,9 +51,15 @@ func (a *Arena) Borrow(size int) []byte {
 }
 
 // Release takes back all that the arena has lent.
-func (a *Arena) Release() {
-	for _, buffer := range a.lent {
+func (a *Arena) Release() { a.ReleaseAllBut(nil) }
+
+// ReleaseAllBut takes back all that the arena has lent, except the buffer that starts with kept.
+func (a *Arena) ReleaseAllBut(kept []byte) {
+	a.lent = slices.DeleteFunc(a.lent, func(buffer *[]byte) bool {
+		if len(kept) > 0 && &kept[0] == &(*buffer)[:1][0] {
+			return false
+		}
 		pools[bits.Len(uint(cap(*buffer)))-1].Put(buffer)
-	}
-	a.lent = nil
+		return true
+	})
 }

@@ -1,0 +1,51 @@
+package inflight
+
+import (
+	"context"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/semaphore"
+)
+
+// cores are those that heavy work may use. One is left for all other calls.
+var cores = sync.OnceValue(func() *semaphore.Weighted {
+	return semaphore.NewWeighted(int64(max(1, runtime.GOMAXPROCS(0)-1)))
+})
+
+// Heavy waits for a turn at work that keeps a core busy for milliseconds or more.
+// Each user has one turn at a time, so users alternate however many calls they
+// have waiting. The work must not wait for anything, and ends with a call of done,
+// which may be repeated. The only error is that of ctx.
+func Heavy(ctx context.Context) (done func(), err error) {
+	h := From(ctx)
+	if h == nil {
+		return func() {}, nil
+	}
+	own := h.userTurn()
+	if err := own.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	if err := cores().Acquire(ctx, 1); err != nil {
+		own.Release(1)
+		return nil, err
+	}
+	return sync.OnceFunc(func() {
+		cores().Release(1)
+		own.Release(1)
+	}), nil
+}
+
+// userTurn returns the line in which the heavy work of a hold's user waits.
+func (h *Hold) userTurn() *semaphore.Weighted {
+	l := h.limiter
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	used, known := l.users[h.user]
+	if used.turn == nil {
+		if used.turn = semaphore.NewWeighted(1); known {
+			l.users[h.user] = used
+		}
+	}
+	return used.turn
+}
