@@ -202,6 +202,7 @@ func (c *checker) document(document Document) {
 	for _, pattern := range document.HTML {
 		c.pointer("an item of html", pattern)
 	}
+	c.patterns("defaults", document.Defaults.Names()...)
 	if document.List != nil {
 		c.call("list", document.List.Operation, document.List.Request)
 	}

@@ -33,6 +33,12 @@ func (l *loader) decode(node *yaml.Node, name string, target reflect.Value) erro
 		if node.Kind == yaml.ScalarNode {
 			return l.decode(node, name, reflect.ValueOf(&value.Operation).Elem())
 		}
+	case *Default:
+		var err error
+		if value.Value, err = openapi.NodeJSON(node); err != nil {
+			return value.At.Errorf("the default for %s: %w", name, err)
+		}
+		return nil
 	case *Field:
 		return l.decode(node, name, reflect.ValueOf(&value.Pointer).Elem())
 	}

@@ -1,6 +1,10 @@
 package config
 
-import "github.com/resumegate/resumegate/config/expr"
+import (
+	"encoding/json"
+
+	"github.com/resumegate/resumegate/config/expr"
+)
 
 // ETag, as a document's version, means the reply's ETag header. As a write's
 // version, IfMatch means the If-Match header.
@@ -62,6 +66,9 @@ type Document struct {
 	// HTML lists the fields that hold HTML, as pointers in which * stands
 	// for any one step and ** for any number.
 	HTML []string `yaml:"html"`
+	// Defaults are values for required fields that a new object leaves out. Their
+	// names are patterns, as in HTML.
+	Defaults Named[Default] `yaml:"defaults"`
 	// Guide is product advice for the editing guide.
 	Guide string `yaml:"guide"`
 	// List enumerates documents, for lookup by title and completion.
@@ -87,6 +94,12 @@ func (d *Document) Unguarded() bool {
 type Field struct {
 	Entry
 	Pointer string
+}
+
+// Default is a value for the fields that its name stands for.
+type Default struct {
+	Entry
+	Value json.RawMessage
 }
 
 // List says how to enumerate a user's documents.

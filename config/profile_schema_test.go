@@ -44,6 +44,8 @@ func TestTheSchemaHasExactlyTheStructsKeys(t *testing.T) {
 		}
 		want := map[reflect.Kind]string{reflect.String: "string", reflect.Bool: "boolean", reflect.Int: "integer"}[goType.Kind()]
 		switch {
+		case goType == reflect.TypeFor[config.Default]():
+			return // It is a value of any type.
 		case jsonTypes[goType] != "":
 			want = jsonTypes[goType]
 		case goType.Kind() == reflect.Map, strings.HasPrefix(goType.Name(), "Named["):

@@ -46,6 +46,33 @@ documents:
       - /**/roles/*/description
       - /customSections/*/items/*/content
       - /customSections/*/items/*/recipient
+    # /**/items/* is an item of any section, custom ones too.
+    defaults:
+      /**/hidden: false
+      /**/icon: ""
+      /**/website/label: ""
+      /**/description: ""
+      /**/period: ""
+      /**/location: ""
+      /**/phone: ""
+      /**/items/*/position: ""
+      /**/items/*/degree: ""
+      /**/items/*/area: ""
+      /**/items/*/grade: ""
+      /**/items/*/proficiency: ""
+      /**/items/*/fluency: ""
+      /**/items/*/date: ""
+      /**/items/*/awarder: ""
+      /**/items/*/issuer: ""
+      /**/items/*/publisher: ""
+      /**/items/*/recipient: ""
+      /basics/headline: ""
+      /basics/email: ""
+      /basics/website: {url: "", label: ""}
+      /basics/customFields: []
+      /customSections/*/items: []
+      /metadata/layout/pages/*/fullWidth: false
+      /metadata/layout/pages/*/sidebar: []
     guide: |
       /basics is the person, /summary and /sections hold the content, and /metadata is the design.
       To hide an item or a section without losing it, set its hidden to true.

@@ -114,7 +114,7 @@ func (e *edit) answerSaved(ctx context.Context, d *draft, saved saveResult) Outc
 		members = append(members, member("stored", rawjson.Array(c.altered)))
 	}
 	outcome := e.outcome(d, saved.now.Snapshot, body, base, append(members, text("undo", undo), text("note", c.note)))
-	outcome.Wrote = true
+	outcome.Wrote, outcome.Before, outcome.After = true, d.base.Body, own.Body
 	return outcome
 }
 

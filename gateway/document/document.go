@@ -83,11 +83,23 @@ func New(options Options) (*Type, error) {
 	if rules.Protected, err = rawjson.ParsePatterns(slices.Concat(spec.Protect, spec.Ignore)...); err != nil {
 		return nil, err
 	}
+	if rules.Defaults, err = parseDefaults(spec.Defaults); err != nil {
+		return nil, err
+	}
 	var routes []turn.Route
 	if spec.Unguarded() {
 		routes = api.EditorRoutes()
 	}
 	return &Type{editorRoutes: routes, options: options, api: api, rules: rules, shape: fmt.Sprintf("%q %q %q", spec.Body, spec.Version, api.IDKey), snapshots: newCache()}, nil
+}
+
+func parseDefaults(named config.Named[config.Default]) (*schema.Defaults, error) {
+	patterns, err := rawjson.ParsePatterns(named.Names()...)
+	list := make([]schema.Default, len(patterns))
+	for i, pattern := range patterns {
+		list[i] = schema.Default{Pattern: pattern, Value: rawjson.Compact(named[i].Value)}
+	}
+	return schema.NewDefaults(list), err
 }
 
 // PerUser reports whether each user has one such document, which has no id.

@@ -62,12 +62,13 @@ func (t *Type) Guide(names GuideNames) string {
 	say(true, "- `[large value …]` stands for a photo or other long value. Send it back unchanged to keep that value. Read its own path only if you need the value itself.")
 	say(len(spec.HTML) > 0, "- These fields hold HTML, without scripts, event handlers or `javascript:` links: `%s`.", strings.Join(spec.HTML, "`, `"))
 	say(spec.Guide != "", "\n%s", strings.TrimSpace(spec.Guide))
-	root, heading := t.rules.Root, "Examples"
+	root, defaults, heading := t.rules.Root, t.rules.Defaults, "Examples"
 	if len(names.Parts) > 0 {
 		root, _ = t.nodeAt(names.Parts[0].Root) // Without a schema there are no examples.
+		defaults = defaults.Below(names.Parts[0].Root...)
 		heading += " for `" + names.Parts[0].Name + "`"
 	}
-	for i, e := range t.examples(root) {
+	for i, e := range t.examples(root, defaults) {
 		say(i == 0, "\n## %s", heading)
 		say(true, "\n%s:\n```json\n[%s]\n```", e.title, e.operation)
 	}
@@ -81,7 +82,7 @@ type example struct{ title, operation string }
 
 // examples edits the first text field, and the first array whose items have text
 // and, if any have, ids.
-func (t *Type) examples(root schema.Node) []example {
+func (t *Type) examples(root schema.Node, defaults *schema.Defaults) []example {
 	op := func(kind string, path rawjson.Pointer, extra rawjson.Member) string {
 		return rawjson.Object(text("op", kind), text("path", path.String()), extra)
 	}
@@ -97,7 +98,7 @@ func (t *Type) examples(root schema.Node) []example {
 		inItem = findMember(item, t.isPlainText)
 		// Items of several kinds make a poor first example.
 		return slices.Contains(node.Types(), "array") && slices.Contains(item.Properties(), t.rules.IDKey) == ids && inItem != nil &&
-			item.Resolve(render.Example(item, t.rules.IDKey)) == item
+			item.Resolve(render.Example(item, t.rules.IDKey, nil)) == item
 	})
 	if list == nil {
 		return examples
@@ -107,7 +108,7 @@ func (t *Type) examples(root schema.Node) []example {
 		named, title = list.Below("@"+exampleID), "Change the item whose id is "+exampleID
 	}
 	return append(examples,
-		example{"Append an item", op(patch.Add, list.Below("-"), member("value", string(render.Example(item, t.rules.IDKey))))},
+		example{"Append an item", op(patch.Add, list.Below("-"), member("value", string(render.Example(item, t.rules.IDKey, defaults.Below(list.Below("-")...)))))},
 		example{title, op(patch.Replace, slices.Concat(named, inItem), member("value", exampleText))},
 		example{"Move it to the top", op(patch.Move, list.Below("0"), text("from", named.String()))},
 		example{"Remove it", op(patch.Remove, named, rawjson.Member{})},

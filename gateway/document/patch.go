@@ -50,6 +50,8 @@ type Outcome struct {
 	// Version is the document's, after any write.
 	Version string
 	Wrote   bool
+	// Before and After are the document before a write and as that write left it. Both are "" if nothing was written.
+	Before, After string
 }
 
 // Patch changes a document, or returns a *PatchError and writes nothing. Once a

@@ -41,7 +41,7 @@ func (d *draft) takeStoredIDs(stored loaded) {
 		return
 	}
 	before, after := patch.NewLocator(d.body, rules.IDKey), patch.NewLocator(body, rules.IDKey)
-	for _, paths := range [][]rawjson.Pointer{d.completer.Assigned, d.completer.Defaults} {
+	for _, paths := range [][]rawjson.Pointer{d.completer.Assigned, d.completer.Filled} {
 		for i, path := range paths {
 			paths[i] = after.Locate(before.Locate(path).IndexPath()).IDPath()
 		}

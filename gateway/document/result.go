@@ -122,7 +122,7 @@ func (d *draft) summary(body string, filled []rawjson.Member) []rawjson.Member {
 	if ids := d.valuesAt(locator, d.completer.Assigned, d.kind.rules.IDKey); len(ids) > 0 {
 		members = append(members, member("ids", rawjson.Object(ids...)))
 	}
-	if filled = append(d.valuesAt(locator, d.completer.Defaults), filled...); len(filled) > 0 {
+	if filled = append(d.valuesAt(locator, d.completer.Filled), filled...); len(filled) > 0 {
 		members = append(members, member("filled", rawjson.Object(filled...)))
 	}
 	return members

@@ -25,11 +25,11 @@ func (t *Type) SchemaView(path string) (json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
-	idKey := t.rules.IDKey
+	idKey, defaults := t.rules.IDKey, t.rules.Defaults.Below(pointer...)
 	if len(pointer) == 0 {
-		return render.Outline(node, idKey), nil
+		return render.Outline(node, idKey, defaults), nil
 	}
-	return rawjson.AppendObject(nil, text("path", path), member("schema", string(render.View(node, idKey))), member("example", string(render.Example(node, idKey)))), nil
+	return rawjson.AppendObject(nil, text("path", path), member("schema", string(render.View(node, idKey, defaults))), member("example", string(render.Example(node, idKey, defaults)))), nil
 }
 
 // SchemaResource returns the complete JSON Schema of the part at root.

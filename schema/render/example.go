@@ -15,17 +15,18 @@ import (
 const maxExampleSize = 256
 
 // Example returns a minimal value that is valid here once its items are given
-// ids. If the node itself is an array, it shows one item. It is null where no
-// value can be found.
-func Example(n schema.Node, idKey string) json.RawMessage {
-	e := exampleWriter{idKey: idKey, showItem: true, steps: new(maxSteps)}
+// ids and its defaults are filled in. If the node itself is an array, it shows one
+// item. It is null where no value can be found.
+func Example(n schema.Node, idKey string, defaults *schema.Defaults) json.RawMessage {
+	e := exampleWriter{idKey: idKey, defaults: defaults, showItem: true, steps: new(maxSteps)}
 	return json.RawMessage(cmp.Or(e.value(n.Shape(), n.IsItem(), 0), "null"))
 }
 
 // exampleWriter builds JSON text; "" means that it found no value.
 type exampleWriter struct {
 	idKey    string
-	showItem bool // give an array one item even if it needs none
+	defaults *schema.Defaults // at the value being written
+	showItem bool             // give an array one item even if it needs none
 	path     []*schema.Shape
 	steps    *int // those left
 }
@@ -67,11 +68,11 @@ func (e exampleWriter) value(sh *schema.Shape, item bool, nth int) string {
 
 // option takes the first option of a union that gives a valid value.
 func (e exampleWriter) option(sh *schema.Shape, item bool, nth int) string {
-	withIDs := e // Only a value with its ids can be validated.
-	withIDs.idKey = ""
+	complete := e // Only a value with its ids and defaults can be validated.
+	complete.idKey, complete.defaults = "", nil
 	for _, option := range sh.Unions[0].Options {
 		branch := sh.With(option)
-		if text := withIDs.value(branch, item, nth); text != "" && sh.Accepts(text) {
+		if text := complete.value(branch, item, nth); text != "" && sh.Accepts(text) {
 			return e.value(branch, item, nth)
 		}
 	}
@@ -79,7 +80,10 @@ func (e exampleWriter) option(sh *schema.Shape, item bool, nth int) string {
 }
 
 func (e exampleWriter) object(sh *schema.Shape, item bool, nth int) string {
-	b, names := sh.Bounds(), slices.Clone(sh.Required)
+	// A member that has only one value may be what tells the options of a union apart.
+	b, names := sh.Bounds(), slices.DeleteFunc(slices.Clone(sh.Required), func(name string) bool {
+		return !e.defaults.Needs(sh, name) && len(sh.Member(name).Enum) != 1
+	})
 	for _, name := range sh.Names {
 		if len(names) < b.MinProperties.Int() {
 			names = lists.Merge(names, name)
@@ -99,6 +103,7 @@ func (e exampleWriter) object(sh *schema.Shape, item bool, nth int) string {
 		if !slices.Contains(names, name) || isID(sh, name, e.idKey, item) {
 			continue
 		}
+		inner.defaults = e.defaults.Below(name)
 		text := inner.value(sh.Member(name), false, nth)
 		if text == "" {
 			return ""
@@ -122,7 +127,7 @@ func (e exampleWriter) array(sh *schema.Shape) string {
 	if e.showItem && b.MaxItems.String() != "0" {
 		shown = max(needed, 1)
 	}
-	e.showItem = false
+	e.showItem, e.defaults = false, e.defaults.Below("*")
 	var items []string
 	for i := range shown {
 		wanted, nth := sh.Item(i), 0

@@ -48,7 +48,7 @@ func withIDs(t *testing.T, n schema.Node, value string) string {
 func checkEveryNode(t *testing.T, s *schema.Schema) (nodes int) {
 	everyNode(s.Root(), "", nil, func(path string, n schema.Node) {
 		nodes++
-		example, view := Example(n, "id"), View(n, "id")
+		example, view := Example(n, "id", nil), View(n, "id", nil)
 		if got := n.Validate([]byte(withIDs(t, n, string(example)))); got != nil {
 			t.Errorf("%s: %s: %s", path, example, lines(got))
 		}
@@ -95,7 +95,7 @@ func TestExample(t *testing.T) {
 		`{"type":["object","null"],"required":["next"],"properties":{"next":{"$ref":"#"}}}`:                   `{"next":null}`,
 		`{"properties":{"a":{"const":1},"b":{"const":2}},"required":["a"],"if":{},"then":{"required":["b"]}}`: `{"a":1,"b":2}`,
 	} {
-		if got := string(Example(compile(t, source).Root(), "id")); got != want {
+		if got := string(Example(compile(t, source).Root(), "id", nil)); got != want {
 			t.Errorf("%s: got %s, want %s", source, got, want)
 		}
 	}

@@ -21,10 +21,10 @@ const (
 
 // Outline returns a compact map of everything below the node: for the path of
 // each object, a line of its members. A large schema loses bounds, then depth.
-func Outline(n schema.Node, idKey string) json.RawMessage {
+func Outline(n schema.Node, idKey string, defaults *schema.Defaults) json.RawMessage {
 	hasIDs := n.HasItemsWith(idKey)
 	render := func(ranges bool, depth int) string {
-		o := outliner{idKey: idKey, ranges: ranges, seen: map[string]string{}, inline: map[string]string{}}
+		o := outliner{idKey: idKey, defaults: defaults, ranges: ranges, seen: map[string]string{}, inline: map[string]string{}}
 		legend := "Members by path. Text unless a type is shown; ? optional; * any index or key; = as at that path; {…} as before, or ask for its path."
 		if hasIDs {
 			legend += " Items also get a server-assigned " + idKey + "."
@@ -42,13 +42,14 @@ func Outline(n schema.Node, idKey string) json.RawMessage {
 
 // outliner writes an outline at one level of detail.
 type outliner struct {
-	idKey   string
-	ranges  bool // show the bounds of numbers
-	entries []rawjson.Member
-	seen    map[string]string // the first path of each line
-	inline  map[string]string // the latest inline object of each name
-	path    []*schema.Shape   // the objects whose entries are being written
-	within  []*schema.Shape   // the containers whose kind is being written
+	idKey    string
+	defaults *schema.Defaults // at the outline's root
+	ranges   bool             // show the bounds of numbers
+	entries  []rawjson.Member
+	seen     map[string]string // the first path of each line
+	inline   map[string]string // the latest inline object of each name
+	path     []*schema.Shape   // the objects whose entries are being written
+	within   []*schema.Shape   // the containers whose kind is being written
 }
 
 // place is an object that needs an entry of its own.
@@ -116,7 +117,7 @@ func (o *outliner) siblings(path string, places []place, depth int) []place {
 		below []place
 	)
 	for _, p := range places {
-		probe := outliner{idKey: o.idKey, ranges: o.ranges, seen: map[string]string{}, inline: map[string]string{}}
+		probe := outliner{idKey: o.idKey, defaults: o.defaults, ranges: o.ranges, seen: map[string]string{}, inline: map[string]string{}}
 		line, inner := probe.line(p.path, p.shape, p.item)
 		if lines, below = lists.Merge(lines, line), append(below, inner...); len(lines) > 1 || p.item {
 			return places
@@ -132,6 +133,8 @@ func (o *outliner) line(path string, sh *schema.Shape, item bool) (line string, 
 		kind, places := o.kind(path, sh, item)
 		return cmp.Or(kind, "text"), places
 	}
+	pointer, _ := rawjson.ParsePointer(path) // The outliner wrote it.
+	defaults := o.defaults.Below(pointer...)
 	var members []string
 	for _, name := range sh.Names {
 		if isID(sh, name, o.idKey, item) {
@@ -145,7 +148,7 @@ func (o *outliner) line(path string, sh *schema.Shape, item bool) (line string, 
 				o.inline[name] = kind
 			}
 		}
-		if !sh.Requires(name) {
+		if !defaults.Needs(sh, name) {
 			name += "?"
 		}
 		if kind != "" && !strings.ContainsAny(kind[:1], "{[") {

@@ -10,7 +10,7 @@ import (
 )
 
 func TestOutline(t *testing.T) {
-	outline := gjson.ParseBytes(Outline(library(t).Root(), "id")).Map()
+	outline := gjson.ParseBytes(Outline(library(t).Root(), "id", nil)).Map()
 	for path, want := range map[string]string{
 		"":           "title,shelves[{}],blocks[{}],owner?{id}|null,counts?{*:int},extras?{note?},place?[num,text],tags?[text],opened?:date|null,free?:any",
 		"/shelves/*": "name,level?:int 0..5,shelves?[{}]",
@@ -27,7 +27,7 @@ func TestOutline(t *testing.T) {
 
 func TestOutlineOfReactiveResumeNamesEveryField(t *testing.T) {
 	s, _ := reactiveResume(t)
-	outline := string(Outline(s.Root(), "id"))
+	outline := string(Outline(s.Root(), "id", nil))
 	if len(outline) > 4000 {
 		t.Errorf("it has %d bytes", len(outline))
 	}

@@ -101,7 +101,7 @@ func TestVerdictsAreTheLibrarys(outer *testing.T) {
 				t.Fatalf("%s: %s resolved to a branch that refuses it: %v", source, doc, got)
 			}
 		}
-		for _, view := range []json.RawMessage{View(s.Root(), "id"), Outline(s.Root(), "id"), Example(s.Root(), "id"), Resource(s.Root(), "id")} {
+		for _, view := range []json.RawMessage{View(s.Root(), "id", nil), Outline(s.Root(), "id", nil), Example(s.Root(), "id", nil), Resource(s.Root(), "id")} {
 			if !json.Valid(view) {
 				t.Fatalf("%s gave %s", source, view)
 			}

@@ -7,7 +7,8 @@
 //   - Resource: the complete schema of a part.
 //
 // idKey names the member that holds the id of an array's item, or is "". The
-// server assigns such ids, so no form asks a model for one.
+// server assigns such ids, so no form asks a model for one. Nor does a form that
+// takes defaults ask for a member that they fill in.
 package render
 
 import (
@@ -28,10 +29,11 @@ var safeInteger = big.NewRat(1<<53-1, 1)
 // renderer has what Published and View share. Both write a JSON Schema with its
 // references written out, at less and less detail until it fits a size.
 type renderer struct {
-	idKey string
-	prose int             // the longest description, in bytes
-	bare  bool            // types only: no bounds or defaults
-	path  []*schema.Shape // the shapes that hold the one being written
+	idKey    string
+	defaults *schema.Defaults // at the shape being written
+	prose    int              // the longest description, in bytes
+	bare     bool             // types only: no bounds or defaults
+	path     []*schema.Shape  // the shapes that hold the one being written
 }
 
 // enter adds a shape to the path, and reports whether it was on the path already.
@@ -51,7 +53,7 @@ func (r renderer) properties(sh *schema.Shape, names []string, item bool, write 
 	for _, name := range names {
 		text := write(name)
 		written = append(written, member(name, text))
-		if text != "" && sh.Requires(name) && !isID(sh, name, r.idKey, item) {
+		if text != "" && r.defaults.Needs(sh, name) && !isID(sh, name, r.idKey, item) {
 			needed = append(needed, rawjson.Quote(name))
 		}
 	}

@@ -61,7 +61,7 @@ func lines(violations []schema.Violation) string {
 
 func TestTheZeroNodeAllowsAnything(t *testing.T) {
 	var n schema.Node
-	if got := fmt.Sprintf("%s %s %s", View(n, "id"), Example(n, "id"), gjson.ParseBytes(Resource(n, "id")).Get("@keys")); got != `{} "" ["$schema"]` {
+	if got := fmt.Sprintf("%s %s %s", View(n, "id", nil), Example(n, "id", nil), gjson.ParseBytes(Resource(n, "id")).Get("@keys")); got != `{} "" ["$schema"]` {
 		t.Error(got)
 	}
 }
@@ -73,7 +73,7 @@ func TestConcurrentUse(t *testing.T) {
 	for i := range results {
 		group.Go(func() {
 			block := at(s, "/blocks/0")
-			results[i] = fmt.Sprintf("%s %s %s %s %v", Published(s), Outline(s.Root(), "id"), View(block, "id"),
+			results[i] = fmt.Sprintf("%s %s %s %s %v", Published(s), Outline(s.Root(), "id", nil), View(block, "id", nil),
 				block.Coerce([]byte(`{"kind":"list","body":"[1]"}`)), s.Validate([]byte(`{"blocks":[{"kind":"list"}]}`)))
 		})
 	}

@@ -28,10 +28,10 @@ const (
 // generators' noise dropped, and items' ids optional. A large part loses its
 // nested descriptions, then depth; where it is cut, a description lists the
 // members. It is a guide, and allows more than the whole schema does.
-func View(n schema.Node, idKey string) json.RawMessage {
-	size := max(maxView-len(Example(n, idKey)), minView)
+func View(n schema.Node, idKey string, defaults *schema.Defaults) json.RawMessage {
+	size := max(maxView-len(Example(n, idKey, defaults)), minView)
 	write := func(r renderer, described, depth int) string {
-		r.idKey = idKey
+		r.idKey, r.defaults = idKey, defaults
 		v := viewer{r, described, new(maxSteps)}
 		text := v.node(n.Shape(), n.IsItem(), depth)
 		if *v.steps < 0 && !v.bare {
@@ -98,7 +98,7 @@ func (v viewer) keywords(sh *schema.Shape, item bool, depth int, looped bool) []
 			node = append(node, v.members(sh, sh.Names, item, func(name string) string { return v.member(sh, name, item, depth) })...)
 			node = append(node, v.freeMembers(sh, depth)...)
 		case !v.bare && len(sh.Names) > 0:
-			note = "Members: " + memberList(sh, v.idKey, item)
+			note = "Members: " + v.memberList(sh, item)
 		}
 	}
 	return append(node, describe(description, note))
@@ -142,6 +142,7 @@ func limits(sh *schema.Shape) []rawjson.Member {
 }
 
 func (v viewer) items(sh *schema.Shape, depth int) []rawjson.Member {
+	v.defaults = v.defaults.Below("*")
 	var prefix []string
 	for i := range sh.Prefix {
 		prefix = append(prefix, v.node(sh.Item(i), true, depth))
@@ -159,12 +160,14 @@ func (v viewer) member(sh *schema.Shape, name string, item bool, depth int) stri
 		return typeAndNote(sh.Member(name), idNote)
 	}
 	v.described--
+	v.defaults = v.defaults.Below(name)
 	return v.node(sh.Member(name), false, depth-1)
 }
 
 // freeMembers writes the members whose names the schema does not fix.
 func (v viewer) freeMembers(sh *schema.Shape, depth int) []rawjson.Member {
 	v.described--
+	v.defaults = v.defaults.Below("*")
 	var written []rawjson.Member
 	patterns := sh.Patterns()
 	for _, pattern := range slices.Sorted(maps.Keys(patterns)) {
@@ -177,12 +180,12 @@ func (v viewer) freeMembers(sh *schema.Shape, depth int) []rawjson.Member {
 }
 
 // memberList names an object's members, with "?" after the optional ones.
-func memberList(sh *schema.Shape, idKey string, item bool) string {
+func (v viewer) memberList(sh *schema.Shape, item bool) string {
 	var names []string
 	for _, name := range sh.Names {
 		switch {
-		case isID(sh, name, idKey, item):
-		case sh.Requires(name):
+		case isID(sh, name, v.idKey, item):
+		case v.defaults.Needs(sh, name):
 			names = append(names, name)
 		default:
 			names = append(names, name+"?")

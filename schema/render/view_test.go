@@ -22,7 +22,7 @@ func TestView(t *testing.T) {
 			`{"properties":{"body":{"type":"array","items":{"type":"integer"}},"ordered":{"type":"boolean"},"kind":{"enum":["list","steps"]}},"required":["body","kind"]}]}`,
 		"/blocks/-/body": `{"type":["string","array"],"anyOf":[{"title":"kind=quote","type":"string"},{"title":"kind=list|steps","type":"array","items":{"type":"integer"}}]}`,
 	} {
-		if got := string(View(at(s, path), "id")); got != want {
+		if got := string(View(at(s, path), "id", nil)); got != want {
 			t.Errorf("%s\n got: %s\nwant: %s", path, got, want)
 		}
 	}
@@ -39,7 +39,7 @@ func TestViewsOfReactiveResumeKeepWhatMatters(t *testing.T) {
 		{"/customSections/0/items/-", `anyOf.#(title=="type=cover-letter").description`, "recipient"},
 		{"/metadata", "properties.page.description", "Members: gapX"},
 	} {
-		view := View(at(s, test.path), "id")
+		view := View(at(s, test.path), "id", nil)
 		if got := gjson.GetBytes(view, test.query).String(); !strings.Contains(got, test.want) {
 			t.Errorf("%s: %s is %q in %s", test.path, test.query, got, view)
 		}
@@ -49,21 +49,21 @@ func TestViewsOfReactiveResumeKeepWhatMatters(t *testing.T) {
 func TestViewsOfMultiplyingUnionsEnd(t *testing.T) {
 	choice := `{"anyOf":[{"items":{"$ref":"#"}},{"prefixItems":[{"$ref":"#"}]},{"minItems":2}]}`
 	n := compile(t, `{"type":"array","allOf":[`+strings.Repeat(choice+",", 9)+choice+`]}`).Root()
-	if view := View(n, "id"); len(view) > 2*maxView || gjson.GetBytes(view, "type").Str != "array" {
+	if view := View(n, "id", nil); len(view) > 2*maxView || gjson.GetBytes(view, "type").Str != "array" {
 		t.Error(string(view))
 	}
 }
 
 func TestViewsOfAHugeObjectStaySmall(t *testing.T) {
 	n := compile(t, many(2000, `{"type":"string"}`)).Root()
-	if view, outline := View(n, "id"), Outline(n, "id"); len(view) > maxView || len(outline) > maxOutline || !strings.Contains(string(view), "field0") {
+	if view, outline := View(n, "id", nil), Outline(n, "id", nil); len(view) > maxView || len(outline) > maxOutline || !strings.Contains(string(view), "field0") {
 		t.Errorf("%s\n%s", view, outline)
 	}
 }
 
 func TestViewNamesARepeatedPatternOnce(t *testing.T) {
 	n := compile(t, `{"type":"object","patternProperties":{"^a":{}},"allOf":[{"patternProperties":{"^a":{}}}]}`).Root()
-	if got := string(View(n, "id")); got != `{"type":"object","patternProperties":{"^a":{}}}` {
+	if got := string(View(n, "id", nil)); got != `{"type":"object","patternProperties":{"^a":{}}}` {
 		t.Error(got)
 	}
 }

@@ -5,9 +5,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/resumegate/resumegate/gateway/document/large"
 	"github.com/resumegate/resumegate/gateway/document/patch"
+	"github.com/resumegate/resumegate/internal/clip"
 	"github.com/resumegate/resumegate/internal/rawjson"
 	"github.com/resumegate/resumegate/schema"
 )
@@ -18,9 +20,9 @@ const maxValues = 50_000
 // Completer completes the values of one patch.
 type Completer struct {
 	Rules
-	// Assigned lists the items whose id is the gateway's choice, and Defaults the
+	// Assigned lists the items whose id is the gateway's choice, and Filled the
 	// members that got their default, by paths with ids for indices.
-	Assigned, Defaults []rawjson.Pointer
+	Assigned, Filled []rawjson.Pointer
 	// Stop, if set, is asked now and then. An error from it ends the work.
 	Stop func() error
 	// IsRecord, if set, reports whether the document is a whole record, with its own id in it.
@@ -73,6 +75,10 @@ func (c *Completer) Complete(edit *patch.Edit) (err error) {
 	} else {
 		edit.Value = work.value(node, path, edit.Value)
 	}
+	if work.err == nil && len(work.erased) > 0 {
+		return fmt.Errorf("The new value leaves out what is now set: %s. Give each, empty if it is to be cleared, or replace only the fields that change.",
+			clip.Text(strings.Join(work.erased, ", "), 400))
+	}
 	return cmp.Or(work.err, c.checkIDEdit(*edit))
 }
 
@@ -97,10 +103,9 @@ func (c *Completer) resetToDefault(edit *patch.Edit) {
 	if edit.Moving || !rawjson.IsObject(last.Parent) {
 		return
 	}
-	object := c.ParentOf(edit.Place)
-	if value := object.Child(last.Token, json.RawMessage(last.Parent)).Default(); value != nil && slices.Contains(object.Required(), last.Token) {
-		edit.Op, edit.Value = patch.Replace, rawjson.Compact(value)
-		c.Defaults = append(c.Defaults, edit.Place.IDPath())
+	if value := c.Defaults.Below(edit.Place.Parent().IDPath()...).Of(c.ParentOf(edit.Place).Shape(), last.Token); value != "" {
+		edit.Op, edit.Value = patch.Replace, value
+		c.Filled = append(c.Filled, edit.Place.IDPath())
 	}
 }
 
@@ -113,7 +118,25 @@ type completion struct {
 	documentIDs, replacedIDs map[string]int
 	// lastNumber is the last numeric id that was made.
 	lastNumber uint64
-	err        error
+	// stored finds values in the document as it was before the edit. erased lists
+	// those that a profile's default would take the place of.
+	stored *patch.Locator
+	erased []string
+	err    error
+}
+
+// noteErased notes a member that the edit leaves out although it holds something. A profile's
+// defaults are for what is new: the product itself would refuse to drop that member.
+func (c *completion) noteErased(path rawjson.Pointer, filler string) {
+	if c.edit.Old() == "" || c.edit.Source != nil {
+		return
+	}
+	if c.stored == nil {
+		c.stored = patch.NewLocator(c.edit.Place.Document, c.IDKey)
+	}
+	if place := c.stored.Locate(path); place.Value() != "" && !rawjson.Equal(place.Value(), filler) {
+		c.erased = append(c.erased, strings.TrimPrefix(place.IndexPath()[len(c.edit.Place.Path):].String(), "/"))
+	}
 }
 
 // value completes a value and all below it.
@@ -144,7 +167,7 @@ func (c *completion) value(node schema.Node, path rawjson.Pointer, value string)
 	for i, member := range members {
 		child := node.Member(member.Name)
 		switch {
-		case c.edit.Source == nil && standsForOmitted(child, member.Value) && (child.Default() != nil || !slices.Contains(node.Required(), member.Name)):
+		case c.edit.Source == nil && standsForOmitted(child, member.Value) && !c.Defaults.Below(path...).Needs(node.Shape(), member.Name):
 			members[i].Value = ""
 		case c.edit.IsCopy() && c.edit.Inserts() && member.Name != c.IDKey && c.Protects(child, path.Below(member.Name)):
 			members[i].Value = "" // The product sets it for the new item.
@@ -156,9 +179,12 @@ func (c *completion) value(node schema.Node, path rawjson.Pointer, value string)
 		if slices.ContainsFunc(members, func(m rawjson.Member) bool { return m.Name == name && m.Value != "" }) {
 			continue
 		}
-		if defaultValue := node.Member(name).Default(); defaultValue != nil {
-			members = append(members, rawjson.Member{Name: name, Value: rawjson.Compact(defaultValue)})
-			c.Defaults = append(c.Defaults, path.Below(name))
+		if filler := c.Defaults.Below(path...).Of(node.Shape(), name); filler != "" {
+			if node.Member(name).Default() == nil {
+				c.noteErased(path.Below(name), filler)
+			}
+			members = append(members, rawjson.Member{Name: name, Value: filler})
+			c.Filled = append(c.Filled, path.Below(name))
 		}
 	}
 	if slices.Equal(members, given) {

@@ -20,6 +20,8 @@ type Rules struct {
 	NewIDs string
 	// HTML lists the fields that hold HTML.
 	HTML rawjson.Patterns
+	// Defaults are the values for required members that a new object leaves out.
+	Defaults *schema.Defaults
 	// Protected lists the fields that are the product's to set, beside those that
 	// Root marks readOnly. HasReadOnly is false if it marks none.
 	Protected   rawjson.Patterns

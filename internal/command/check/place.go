@@ -59,7 +59,7 @@ func placesIn(root schema.Node, body, idKey, text string) (places []place) {
 		case rawjson.IsArray(value) || slices.Contains(node.Types(), "array"):
 			if items := rawjson.Members(value); len(items) > 0 {
 				visit(node.Item(0), path.Below("0"), items[0].Value)
-			} else if item := string(render.Example(node.Item(0), idKey)); item != "null" && node.Item(0).Types() != nil {
+			} else if item := string(render.Example(node.Item(0), idKey, nil)); item != "null" && node.Item(0).Types() != nil {
 				places = append(places, place{path, item, isList})
 			}
 		case !rawjson.IsString(value):

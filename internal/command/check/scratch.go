@@ -150,7 +150,7 @@ func (d *documentChecker) runTool(ctx context.Context, t *tool.Tool, text string
 		return tool.Result{Err: err}
 	}
 	root := input.Root()
-	args := string(render.Example(root, ""))
+	args := string(render.Example(root, "", nil))
 	for _, name := range root.Properties() {
 		if slices.Contains(names, name) || slices.Contains(root.Required(), name) && takesText(root.Member(name), text) {
 			args = rawjson.With(args, name, rawjson.Quote(text))
