@@ -4,6 +4,7 @@
 package rig
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -89,6 +90,8 @@ type Caddy struct {
 	Env []string
 	// Global is added to its global options.
 	Global string
+	// Program, if set, is the path of a resumegate to run in place of the test binary.
+	Program string
 
 	t       testing.TB
 	command *exec.Cmd
@@ -135,6 +138,7 @@ func (c *Caddy) Write(name, content string) string {
 // Command prepares the resumegate command in this Caddy's folder and environment.
 func (c *Caddy) Command(args ...string) *exec.Cmd {
 	command := Command(c.t, c.Dir, args...)
+	command.Path = cmp.Or(c.Program, command.Path)
 	command.Env = append(append(command.Env, "SITE="+c.Origin, "CADDY_ADMIN="+c.Admin), c.Env...)
 	return command
 }
