@@ -52,6 +52,7 @@ func (p *Profile) check(at Position) error {
 	for _, document := range p.Documents {
 		c.document(document)
 		c.children(document)
+		c.warnings(document)
 	}
 	for _, tool := range p.Tools {
 		c.tool(tool)

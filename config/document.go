@@ -69,6 +69,8 @@ type Document struct {
 	// Defaults are values for required fields that a new object leaves out. Their
 	// names are patterns, as in HTML.
 	Defaults Named[Default] `yaml:"defaults"`
+	// Warnings are rules for valid content that will not show as meant.
+	Warnings Named[Warning] `yaml:"warnings"`
 	// Guide is product advice for the editing guide.
 	Guide string `yaml:"guide"`
 	// List enumerates documents, for lookup by title and completion.

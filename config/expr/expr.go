@@ -27,6 +27,8 @@ type Vars struct {
 	Request any
 	// Headers ($headers) and Claims ($claims) are those of a login's reply, and of the JWT in it.
 	Headers, Claims any
+	// Document ($document) is what a warning rule reads of the document, and Path ($path) the place of its input.
+	Document, Path any
 	// Origin ($origin) is the public site, such as https://resumes.example.com.
 	Origin string
 }
@@ -43,7 +45,7 @@ func Parse(text string) (*Expr, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the jq expression does not parse: %w", err)
 	}
-	code, err := gojq.Compile(query, slugFunction, gojq.WithVariables([]string{"$args", "$steps", "$request", "$origin", "$headers", "$claims"}))
+	code, err := gojq.Compile(query, slugFunction, gojq.WithVariables([]string{"$args", "$steps", "$request", "$origin", "$headers", "$claims", "$document", "$path"}))
 	if err != nil {
 		return nil, fmt.Errorf("the jq expression does not compile: %w", err)
 	}
@@ -61,7 +63,7 @@ func (e *Expr) excerpt() string { return clip.Text(e.text, 80) }
 func (e *Expr) Run(ctx context.Context, input any, vars Vars) (any, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	value, _ := e.code.RunWithContext(ctx, input, vars.Args, vars.Steps, vars.Request, vars.Origin, vars.Headers, vars.Claims).Next()
+	value, _ := e.code.RunWithContext(ctx, input, vars.Args, vars.Steps, vars.Request, vars.Origin, vars.Headers, vars.Claims, vars.Document, vars.Path).Next()
 	err, failed := value.(error)
 	if !failed {
 		return value, nil

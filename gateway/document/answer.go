@@ -29,7 +29,7 @@ func (e *edit) answerUnsaved(ctx context.Context, d *draft, refusal *explanation
 		}
 		return Outcome{}, refused
 	case e.preview:
-		members := append(d.summary(d.body, nil), member("preview", "true"))
+		members := append(d.summary(d.body, nil), d.warnings(ctx), member("preview", "true"))
 		if len(d.completer.Assigned) > 0 {
 			members = append(members, text("note", "A real write assigns other ids."))
 		}
@@ -113,7 +113,7 @@ func (e *edit) answerSaved(ctx context.Context, d *draft, saved saveResult) Outc
 	if len(c.altered) > 0 {
 		members = append(members, member("stored", rawjson.Array(c.altered)))
 	}
-	outcome := e.outcome(d, saved.now.Snapshot, body, base, append(members, text("undo", undo), text("note", c.note)))
+	outcome := e.outcome(d, saved.now.Snapshot, body, base, append(members, d.warnings(ctx), text("undo", undo), text("note", c.note)))
 	outcome.Wrote, outcome.Before, outcome.After = true, d.base.Body, own.Body
 	return outcome
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/resumegate/resumegate/gateway/document/history"
 	"github.com/resumegate/resumegate/gateway/document/source"
 	"github.com/resumegate/resumegate/gateway/document/vet"
+	"github.com/resumegate/resumegate/gateway/document/warning"
 	"github.com/resumegate/resumegate/gateway/journal"
 	"github.com/resumegate/resumegate/gateway/store"
 	"github.com/resumegate/resumegate/gateway/turn"
@@ -57,9 +58,10 @@ type Session struct {
 
 // Type is one kind of document. It is safe for concurrent use.
 type Type struct {
-	options Options
-	api     *source.API
-	rules   vet.Rules
+	options  Options
+	api      *source.API
+	rules    vet.Rules
+	warnings warning.Rules
 	// shape keeps this type's history apart from that of one which reads the same address in another way.
 	shape        string
 	snapshots    *cache.Cache[string, cached]
@@ -86,11 +88,15 @@ func New(options Options) (*Type, error) {
 	if rules.Defaults, err = parseDefaults(spec.Defaults); err != nil {
 		return nil, err
 	}
+	warnings, err := warning.New(spec.Warnings, api.IDKey)
+	if err != nil {
+		return nil, err
+	}
 	var routes []turn.Route
 	if spec.Unguarded() {
 		routes = api.EditorRoutes()
 	}
-	return &Type{editorRoutes: routes, options: options, api: api, rules: rules, shape: fmt.Sprintf("%q %q %q", spec.Body, spec.Version, api.IDKey), snapshots: newCache()}, nil
+	return &Type{editorRoutes: routes, options: options, api: api, rules: rules, warnings: warnings, shape: fmt.Sprintf("%q %q %q", spec.Body, spec.Version, api.IDKey), snapshots: newCache()}, nil
 }
 
 func parseDefaults(named config.Named[config.Default]) (*schema.Defaults, error) {
