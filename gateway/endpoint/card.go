@@ -8,6 +8,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/resumegate/resumegate/gateway/app"
 	"github.com/resumegate/resumegate/gateway/respond"
 )
 
@@ -47,6 +48,7 @@ func newCard(options Options) serverCard {
 		Capabilities: &mcp.ServerCapabilities{
 			Tools: &mcp.ToolCapabilities{}, Prompts: &mcp.PromptCapabilities{},
 			Resources: &mcp.ResourceCapabilities{}, Completions: &mcp.CompletionCapabilities{},
+			Extensions: map[string]any{app.Extension: struct{}{}},
 		},
 		Authentication: cardAuthentication{Required: true, Schemes: []string{"bearer"}},
 		Instructions:   strings.TrimSpace(options.Profile.Instructions),

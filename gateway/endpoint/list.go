@@ -3,10 +3,12 @@ package endpoint
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/resumegate/resumegate/gateway/app"
 	"github.com/resumegate/resumegate/gateway/auth"
 	"github.com/resumegate/resumegate/gateway/tool"
 )
@@ -19,8 +21,13 @@ type listedTool struct {
 	InputSchema json.RawMessage `json:"inputSchema"`
 	Annotations hints           `json:"annotations"`
 	security
-	// Meta repeats security for clients that keep only the members they know.
-	Meta *security `json:"_meta,omitempty"`
+	Meta *toolMeta `json:"_meta,omitempty"`
+}
+
+type toolMeta struct {
+	// security is repeated here for clients that keep only the members they know.
+	security
+	UI *appLink `json:"ui,omitempty"`
 }
 
 type security struct {
@@ -52,7 +59,10 @@ func listed(t *tool.Tool, resource *auth.Resource) listedTool {
 			scheme.Scopes = append(scheme.Scopes, resource.ToRequest(t.Scope)...)
 		}
 		listed.Schemes = []securityScheme{scheme}
-		listed.Meta = &security{listed.Schemes}
+		listed.Meta = &toolMeta{security: listed.security}
+	}
+	if t.App != nil {
+		listed.Meta = &toolMeta{listed.security, &appLink{t.App.URI}}
 	}
 	return listed
 }
@@ -85,7 +95,7 @@ func (s *server) keepVisible(caller *auth.Caller, result mcp.Result) {
 	case *mcp.ListPromptsResult:
 		list.Prompts = slices.DeleteFunc(list.Prompts, func(item *mcp.Prompt) bool { return hidden(item.Name) })
 	case *mcp.ListResourcesResult:
-		list.Resources = slices.DeleteFunc(list.Resources, func(item *mcp.Resource) bool { return hidden(item.URI) })
+		list.Resources = slices.DeleteFunc(list.Resources, func(item *mcp.Resource) bool { return hidden(item.URI) || strings.HasPrefix(item.URI, app.Prefix) })
 	case *mcp.ListResourceTemplatesResult:
 		list.ResourceTemplates = slices.DeleteFunc(list.ResourceTemplates, func(item *mcp.ResourceTemplate) bool { return hidden(item.URITemplate) })
 	}

@@ -46,6 +46,9 @@ func newServer(options Options, surface *tool.Surface) *server {
 	})
 	for _, t := range surface.Tools {
 		s.tools = append(s.tools, rawjson.Marshal(listed(t, options.Resource)))
+		if t.App != nil {
+			addApp(sdk, t.App)
+		}
 	}
 	card.Tools = s.tools
 	s.addPrompts(sdk, &card)

@@ -28,7 +28,7 @@ func (s *server) callTool(c *call, name string, arguments []byte) (err error) {
 		return s.unknownTool(c, clip.Text(name, maxLogged))
 	}
 	c.name = t.Name
-	request := tool.Request{Caller: c.caller, ID: c.id, IdempotencyKey: c.request.Header.Get("Idempotency-Key")}
+	request := tool.Request{Caller: c.caller, ID: c.id, IdempotencyKey: c.request.Header.Get("Idempotency-Key"), NoApps: c.message.showsNoApps()}
 	c.result = t.Run(rawjson.WithArena(c.ctx, c.arena), request, arguments)
 	return nil
 }

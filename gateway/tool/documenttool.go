@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/resumegate/resumegate/config"
+	"github.com/resumegate/resumegate/gateway/app"
 	"github.com/resumegate/resumegate/gateway/document"
 	"github.com/resumegate/resumegate/internal/cache"
 	"github.com/resumegate/resumegate/internal/rawjson"
@@ -113,7 +114,7 @@ func (s *Surface) guideTool(spec config.Tool, kind *document.Type) *Tool {
 // patchTool changes a document or, as a preview, says what it would change.
 func (s *Surface) patchTool(spec config.Tool, kind *document.Type) (*Tool, error) {
 	id, base, version := idArgument(spec, kind), spec.Argument("base"), spec.Argument("expectedVersion")
-	t := &Tool{Destructive: true, advice: " Always pass " + base + "."}
+	t := &Tool{Destructive: true, advice: " Always pass " + base + ".", App: app.Changes}
 	promise := "all operations land or none"
 	if spec.Patch != "" && len(s.options.Profile.Documents.Find(spec.Patch).Children) > 0 {
 		promise = "all operations land, or the error says what is stored"
@@ -130,9 +131,13 @@ func (s *Surface) patchTool(spec config.Tool, kind *document.Type) (*Tool, error
 	t.declared.add(base, described(nonEmptyString, "From the read, or your last patch, that this is written from."), false)
 	t.declared.add(version, described(nonEmptyString, "Refuse unless it still has this version."), false)
 	t.declared.include(new(objectSchema).withArgs(spec.Args))
+	changesMeta := s.changesMeta(spec.Document(), kind)
 	edit, err := s.withAfter(spec, id, func(ctx context.Context, request Request, args arguments, patch document.Patch) Result {
 		outcome, err := apply(ctx, document.Session{Do: s.as(request.Caller), Call: request.Call}, text(args[id]), patch)
 		result := Result{Text: outcome.Result, Err: err, DocumentID: text(args[id]), Version: outcome.Version, Wrote: outcome.Wrote}
+		if outcome.After != "" && !request.NoApps {
+			result.Meta = changesMeta(result.DocumentID, outcome)
+		}
 		if spec.Verdict {
 			result.Text, result.Err = verdictOf(outcome, err)
 		}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/resumegate/resumegate/config"
+	"github.com/resumegate/resumegate/gateway/app"
 	"github.com/resumegate/resumegate/gateway/auth"
 	"github.com/resumegate/resumegate/gateway/journal"
 	"github.com/resumegate/resumegate/internal/rawjson"
@@ -28,6 +29,8 @@ type Tool struct {
 	Input json.RawMessage
 	// Event is the type of the event that a successful write makes.
 	Event string
+	// App, if set, shows the tool's results in a chat.
+	App *app.App
 
 	// declared collects the arguments while the tool is built, and input is the
 	// full schema that is compiled from them.
@@ -47,6 +50,8 @@ type Request struct {
 	ID string
 	// IdempotencyKey is the header of that name, or "".
 	IdempotencyKey string
+	// NoApps means that the client is known not to show MCP Apps, so nothing need be made for them.
+	NoApps bool
 	// Run fills in Call. A tool that writes adds its DocumentID, Identity and Window.
 	Call journal.Call
 }
