@@ -204,6 +204,7 @@ func (c *checker) document(document Document) {
 		c.pointer("an item of html", pattern)
 	}
 	c.patterns("defaults", document.Defaults.Names()...)
+	c.pdf(document)
 	if document.List != nil {
 		c.call("list", document.List.Operation, document.List.Request)
 	}

@@ -42,7 +42,7 @@ func (c *checker) tool(tool Tool) {
 		steps = "given"
 	}
 	c.oneOf("operation", tool.Operation, "steps", steps, "download", tool.Download, "list", tool.List, "read", tool.Read,
-		"patch", tool.Patch, "preview", tool.Preview, "undo", tool.Undo, "schema", tool.Schema, "guide", tool.Guide, "text", tool.Text)
+		"patch", tool.Patch, "preview", tool.Preview, "undo", tool.Undo, "schema", tool.Schema, "guide", tool.Guide, "view", tool.View, "text", tool.Text)
 	c.must(tool.After == nil || tool.Patch != "", "after is for a patch tool")
 	for _, step := range tool.After {
 		c.call("after", step.Operation, step.Request, append(tool.Args.Names(), "id")...)
@@ -59,6 +59,7 @@ func (c *checker) tool(tool Tool) {
 	}
 	c.must(tool.Patch == "" || document.Writable(), "the document %s has no write", document.Name)
 	c.must(tool.List == "" || document.List != nil || document.PerUser(), "the document %s has no list", document.Name)
+	c.must(tool.View == "" || document.PDF != "", "the document %s has no pdf", document.Name)
 	c.must(tool.Schema == "" || document.Schema.Ref != "", "the document %s has no schema", document.Name)
 	c.must(tool.Parts == nil || tool.Patch+tool.Preview != "", "parts is for patch and preview")
 	own, taken := tool.OwnArguments(), append(tool.Parts.Names(), tool.Args.Names()...)

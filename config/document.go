@@ -51,6 +51,8 @@ type Document struct {
 	// Page is where the product shows a document to its owner, with {id} for
 	// the id: a URL, or a path on the public site.
 	Page string `yaml:"page"`
+	// PDF is the operation that gives the document as a PDF. Its one variable takes the id.
+	PDF string `yaml:"pdf"`
 	// Schema is the schema itself, a reference into the OpenAPI document ("#/components/..."),
 	// or else a file beside the profile or a path on the upstream.
 	Schema Source `yaml:"schema"`

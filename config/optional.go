@@ -31,6 +31,8 @@ func (p *Profile) backs(tool Tool) bool {
 		return tool.CallsREST() || tool.Request != nil || tool.Document()+tool.Text != ""
 	case tool.List != "":
 		return document.List != nil || document.PerUser()
+	case tool.View != "":
+		return document.PDF != ""
 	case tool.Schema != "":
 		return document.Schema.Ref != ""
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // Tool is one MCP tool. Exactly one of Operation, Steps, Download, List, Read,
-// Patch, Preview, Undo, Schema, Guide and Text gives its kind; Download may follow Steps.
+// Patch, Preview, Undo, Schema, Guide, View and Text gives its kind; Download may follow Steps.
 type Tool struct {
 	Entry `yaml:"-"`
 	// Title and Description default to the operation's own, or the kind's.
@@ -43,6 +43,8 @@ type Tool struct {
 	Undo    string `yaml:"undo"`
 	Schema  string `yaml:"schema"`
 	Guide   string `yaml:"guide"`
+	// View names a document, and makes the tool a report on the pages of its PDF.
+	View string `yaml:"view"`
 	// Text makes it fixed text.
 	Text string `yaml:"text"`
 
@@ -104,7 +106,7 @@ func (t *Tool) Calls() []Step {
 
 // Document returns the name of the document that the tool works on, or "".
 func (t *Tool) Document() string {
-	return cmp.Or(t.List, t.Read, t.Patch, t.Preview, t.Undo, t.Schema, t.Guide)
+	return cmp.Or(t.List, t.Read, t.Patch, t.Preview, t.Undo, t.Schema, t.Guide, t.View)
 }
 
 // OwnArguments lists the arguments that a document tool has by its kind.
@@ -114,6 +116,8 @@ func (t *Tool) OwnArguments() []string {
 		return []string{"id", "title", "paths"}
 	case t.Schema != "":
 		return []string{"path"}
+	case t.View != "":
+		return []string{"id", "images"}
 	case t.Undo != "":
 		return []string{"id", "undo"}
 	case t.Patch == "" && t.Preview == "":

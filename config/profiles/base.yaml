@@ -26,6 +26,7 @@ tools:
   preview_resume_patch: {preview: resume, scope: "resumes:read", optional: true}
   patch_resume: {patch: resume, scope: "resumes:write", event: resume.updated, optional: true}
   undo_resume_edit: {undo: resume}
+  view_resume: {view: resume, scope: "resumes:read", optional: true}
 
   create_resume:
     title: Create a resume

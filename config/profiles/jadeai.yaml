@@ -12,6 +12,7 @@ documents:
   resume:
     read: GET /api/resume/{id}
     page: /editor/{id}
+    pdf: GET /api/resume/{id}/export?format=pdf
     schema: jadeai.schema.json
     ignore: [/userId, /isDefault, /shareToken, /sharePassword, /viewCount, /sections/*/resumeId, /**/createdAt, /**/updatedAt]
     list: {operation: GET /api/resume}

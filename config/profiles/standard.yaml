@@ -45,6 +45,7 @@ documents:
     version: /updatedAt
     locked: /isLocked
     page: /resumes/{id}
+    pdf: downloadResumePdf
     fields: {name: /name, isLocked: /isLocked}
     schema: "#/components/schemas/ResumeData"
     html: [/content/summary, /content/*/*/description]
@@ -185,6 +186,8 @@ tools:
       versionId: An id from list_resume_versions.
     request: "{resumeId: .id, versionId}"
     result: "{id, restored: $args.versionId, version: .updatedAt}"
+
+  view_resume: {view: resume, scope: "resumes:read"}
 
   download_resume_pdf:
     title: Download as PDF

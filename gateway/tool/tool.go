@@ -108,6 +108,8 @@ func (s *Surface) newToolOfKind(spec config.Tool) (*Tool, error) {
 		return s.undoTool(spec, kind)
 	case spec.Schema != "":
 		return schemaTool(spec, kind), nil
+	case spec.View != "":
+		return s.viewTool(spec, kind)
 	case spec.Guide != "":
 		return s.guideTool(spec, kind), nil
 	case spec.Patch != "" || spec.Preview != "":
