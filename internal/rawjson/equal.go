@@ -52,7 +52,7 @@ func canonical(out []byte, value string, levels int) []byte {
 	case IsString(value):
 		return appendSized(append(out, '"'), Text(value))
 	case IsNumber(value):
-		return appendSized(append(out, '#'), canonicalNumber(value))
+		return appendSized(append(out, '#'), string(appendCanonical(nil, value)))
 	}
 	return append(out, value...)
 }
@@ -62,24 +62,24 @@ func appendSized(out []byte, text string) []byte {
 	return append(append(strconv.AppendInt(out, int64(len(text)), 10), ':'), text...)
 }
 
-// canonicalNumber gives a number as its significant digits and a power of ten. It does
+// appendCanonical appends a number as its significant digits and a power of ten. It does
 // no arithmetic on them, so nothing is rounded and 1e999999999 costs nothing.
-func canonicalNumber(value string) string {
+func appendCanonical(out []byte, value string) []byte {
 	mantissa, exponent, _ := strings.Cut(strings.ToLower(value), "e")
 	power, err := strconv.ParseInt(cmp.Or(exponent, "0"), 10, 60)
 	if err != nil {
-		return value
+		return append(out, value...)
 	}
 	mantissa, negative := strings.CutPrefix(mantissa, "-")
 	whole, fraction, _ := strings.Cut(mantissa, ".")
 	digits := strings.TrimLeft(whole+fraction, "0")
 	significant := strings.TrimRight(digits, "0")
 	if significant == "" {
-		return "0"
+		return append(out, '0')
 	}
 	power += int64(len(digits) - len(significant) - len(fraction))
 	if negative {
-		significant = "-" + significant
+		out = append(out, '-')
 	}
-	return significant + "e" + strconv.FormatInt(power, 10)
+	return strconv.AppendInt(append(append(out, significant...), 'e'), power, 10)
 }

@@ -7,6 +7,12 @@ import (
 	"unicode/utf8"
 )
 
+// The lowest and the highest bit of each byte of a word.
+const (
+	ones  = 0x0101010101010101
+	highs = 0x8080808080808080
+)
+
 // Quote returns text as a JSON string.
 func Quote(text string) string {
 	return string(AppendQuoted(make([]byte, 0, len(text)+len(text)/8+16), []byte(text)))
@@ -42,12 +48,8 @@ func AppendQuoted(out, text []byte) []byte {
 // appendPlain moves printable ASCII from the start of text to out, escaping
 // quotes and backslashes. It leaves the last few bytes, and all after any other.
 func appendPlain(out, text []byte) (longer, rest []byte) {
-	const (
-		ones  = 0x0101010101010101
-		highs = 0x8080808080808080
-		// room takes a word and then an escape.
-		room = 10
-	)
+	// room takes a word and then an escape.
+	const room = 10
 	out = slices.Grow(out, len(text)+room)
 	from, to := 0, len(out)
 	out = out[:cap(out)]

@@ -1,7 +1,9 @@
 package outline
 
 import (
+	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/dchest/siphash"
 
@@ -24,7 +26,7 @@ type Hasher struct {
 	IDKey string
 }
 
-func (h Hasher) sum(sort uint64, text []byte) uint32 {
+func (h *Hasher) sum(sort uint64, text []byte) uint32 {
 	return uint32(siphash.Hash(h.Secret[0]^sort, h.Secret[1], text))
 }
 
@@ -39,11 +41,18 @@ func (h Hasher) Digest(o Outline) uint32 { return h.sum(ofOutline, o.Append(nil)
 
 // Outline returns the outline of valid JSON, with the key that it would have as an item.
 func (h Hasher) Outline(value string) Outline {
-	s := scanner{Hasher: h, tokens: rawjson.Tokenizer{Rest: value}, out: make([]byte, 0, min(len(value)/3, 64<<10))}
-	o := s.value(s.tokens.Next())
-	o.children = s.out
-	return o
+	s := scanners.Get().(*scanner)
+	defer scanners.Put(s)
+	defer s.tokens.Reset("")
+	s.Hasher, s.out = h, s.out[:0]
+	s.tokens.Reset(value)
+	first, content := s.tokens.Next()
+	s.value(first, content, 0)
+	return Parse(slices.Clone(s.out))
 }
+
+// scanners keeps their buffers, so that an outline is the only garbage of making it.
+var scanners = sync.Pool{New: func() any { return new(scanner) }}
 
 // scanner writes the stored form directly, since every read of a changed document makes one.
 type scanner struct {
@@ -52,53 +61,55 @@ type scanner struct {
 	out    []byte
 }
 
-// value reads the value that starts with token, and appends its children to out.
-func (s *scanner) value(token string) Outline {
-	o := Outline{Flags: kindOf(token)}
-	switch {
-	case o.Is(Kinds):
-		s.children(&o)
-	case rawjson.IsString(token):
-		o.Hash = s.sum(ofString, s.tokens.Content(token))
+// value appends the value that starts with this token, and returns its hash. Its key is
+// the one given or, for 0, that of an item.
+func (s *scanner) value(first byte, content []byte, key uint32) (hash uint32) {
+	var flags Flags
+	var id uint32
+	start := len(s.out)
+	s.out = slices.Grow(s.out, containerSize)[:start+scalarSize]
+	switch first {
+	case '"':
+		hash = s.sum(ofString, content)
+	case '{', '[':
+		// The head comes before the children, and is filled in after them.
+		if s.out = s.out[:start+containerSize]; first == '{' {
+			flags = Object
+			hash, id = s.members()
+		} else {
+			flags, hash = Array, s.items()
+		}
 	default:
-		o.Hash = s.sum(ofLiteral, s.tokens.Content(token))
+		hash = s.sum(ofLiteral, content)
 	}
-	if o.Key == 0 {
-		o.Key = o.Hash
+	if key == 0 {
+		key = cmp.Or(id, hash)
 	}
-	return o
+	putHead(s.out[start:], flags, key, hash)
+	return hash
 }
 
-// children reads up to the end of an object or array, and sets its hash and any id.
-func (s *scanner) children(parent *Outline) {
-	parent.Hash = uint32(parent.Flags)
-	for token := s.tokens.Next(); token != "}" && token != "]"; token = s.tokens.Next() {
-		var key uint32
-		if parent.Is(Object) {
-			name := s.tokens.Content(token)
-			key, token = s.sum(ofName, name), s.tokens.Next()
-			if string(name) == s.IDKey && rawjson.Text(token) != "" {
-				parent.Key = s.ID(rawjson.Text(token))
-			}
+// members reads up to the end of an object, and returns its hash and the key of any id.
+func (s *scanner) members() (hash, id uint32) {
+	hash = uint32(Object)
+	for first, name := s.tokens.Next(); first != '}'; first, name = s.tokens.Next() {
+		key, isID := s.sum(ofName, name), string(name) == s.IDKey
+		first, content := s.tokens.Next()
+		if isID && first == '"' && len(content) > 0 {
+			id = s.sum(ofID, content)
+		} else if isID && rawjson.IsNumber(s.tokens.Last()) {
+			id = s.ID(s.tokens.Last())
 		}
-		// The child's head comes before its own children, and is filled in after them.
-		start, size := len(s.out), Outline{Flags: kindOf(token)}.Size()
-		s.out = slices.Grow(s.out, size)[:start+size]
-		child := s.value(token)
-		if parent.Is(Object) {
-			child.Key = key
-		}
-		child.appendHead(s.out[:start], len(s.out)-start-size)
-		parent.Hash = parent.hashWith(child)
+		hash = withMember(hash, key, s.value(first, content, key))
 	}
+	return hash, id
 }
 
-func kindOf(token string) Flags {
-	switch token {
-	case "{":
-		return Object
-	case "[":
-		return Array
+// items reads up to the end of an array, and returns its hash.
+func (s *scanner) items() (hash uint32) {
+	hash = uint32(Array)
+	for first, content := s.tokens.Next(); first != ']'; first, content = s.tokens.Next() {
+		hash = mix(hash, s.value(first, content, 0))
 	}
-	return 0
+	return hash
 }

@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+	"slices"
 )
 
 // Flags say what kind of value an outline is of, and how much is known about it.
@@ -61,16 +62,20 @@ func (o Outline) Is(flags Flags) bool { return o.Flags&flags != 0 }
 // Append appends the stored form: the flags, key and hash, and for an object or
 // array the length of its children and then those.
 func (o Outline) Append(out []byte) []byte {
-	return append(o.appendHead(out, len(o.children)), o.children...)
+	start, end := len(out), len(out)+o.Size()
+	out = slices.Grow(out, o.Size())[:end]
+	putHead(out[start:], o.Flags, o.Key, o.Hash)
+	copy(out[end-len(o.children):], o.children)
+	return out
 }
 
-func (o Outline) appendHead(out []byte, length int) []byte {
-	out = binary.LittleEndian.AppendUint32(append(out, byte(o.Flags)), o.Key)
-	out = binary.LittleEndian.AppendUint32(out, o.Hash)
-	if o.Is(Kinds) {
-		out = binary.LittleEndian.AppendUint32(out, uint32(length))
+// putHead writes all but the children into the whole stored form of one value.
+func putHead(stored []byte, flags Flags, key, hash uint32) {
+	stored[0] = byte(flags)
+	binary.LittleEndian.PutUint64(stored[1:], uint64(hash)<<32|uint64(key))
+	if flags&Kinds != 0 {
+		binary.LittleEndian.PutUint32(stored[scalarSize:], uint32(len(stored)-containerSize))
 	}
-	return out
 }
 
 // Same reports whether two outlines have the same stored form.
@@ -174,8 +179,10 @@ func (o Outline) hashWith(child Outline) uint32 {
 	if o.Is(Array) {
 		return mix(o.Hash, child.Hash)
 	}
-	return o.Hash + mix(child.Key, child.Hash)
+	return withMember(o.Hash, child.Key, child.Hash)
 }
+
+func withMember(object, key, value uint32) uint32 { return object + mix(key, value) }
 
 // mix needs no key, since its inputs come from keyed hashes.
 func mix(a, b uint32) uint32 {
