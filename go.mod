@@ -43,6 +43,8 @@ require (
 
 require github.com/jolestar/go-commons-pool/v2 v2.1.2 // indirect
 
+require github.com/tidwall/btree v1.8.2
+
 require (
 	cel.dev/cel-go v0.32.0 // indirect
 	cel.dev/expr v0.25.3 // indirect

@@ -148,6 +148,9 @@ func TestSecretsStayOutOfTheStoreAndTheLog(t *testing.T) {
 	stop()
 	file, err := os.ReadFile(w.file)
 	must(t, err)
+	recent, err := os.ReadFile(w.file + "-wal")
+	must(t, err)
+	file = append(file, recent...)
 	if !bytes.Contains(file, []byte(made.ID)) || !w.logged(made.ID) || !w.logged("webhook 1") {
 		t.Fatal("the search would prove nothing")
 	}

@@ -41,7 +41,7 @@ func TestTheStoreAndTheLogHoldNoSecret(t *testing.T) {
 	for _, login := range []string{LoginAPIKey, LoginSession} {
 		s := newSite(t, func(o *Options) { o.Login = login })
 		secrets := issued(s)
-		kept := string(must(os.ReadFile(s.file))) + s.log.text.String()
+		kept := string(must(os.ReadFile(s.file+"-wal"))) + string(must(os.ReadFile(s.file))) + s.log.text.String()
 		if !strings.Contains(kept, secret.Hash(secrets["access"])) {
 			t.Fatal("the search is not of the real store")
 		}

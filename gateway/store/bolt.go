@@ -1,13 +1,10 @@
 package store
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"time"
-
-	"go.etcd.io/bbolt"
 )
 
 // hidden starts the store's own keys, which List skips. No UTF-8 text holds this byte,
@@ -31,25 +28,19 @@ type boltStore struct {
 	limiter *limiter
 }
 
-func (s *boltStore) read(ctx context.Context, visit func(records *bbolt.Bucket)) error {
+func (s *boltStore) read(ctx context.Context, visit func(*boltView)) error {
 	db, err := s.file.open(ctx)
 	if err != nil {
 		return err
 	}
-	err = view(db, func(tx *bbolt.Tx) error {
-		visit(tx.Bucket(recordsBucket))
-		return nil
-	})
-	if err != nil {
+	if err := db.read(visit); err != nil {
 		return fmt.Errorf("cannot read the store %s: %w", s.file.path, err)
 	}
 	return nil
 }
 
 func (s *boltStore) Get(ctx context.Context, key string) (value []byte, err error) {
-	err = s.read(ctx, func(records *bbolt.Bucket) {
-		value = unpack(key, records.Get([]byte(key)), time.Now()).Value
-	})
+	err = s.read(ctx, func(v *boltView) { value = unpack(key, v.get(key), time.Now()).Value })
 	if err == nil && value == nil {
 		err = ErrNotFound
 	}
@@ -57,14 +48,14 @@ func (s *boltStore) Get(ctx context.Context, key string) (value []byte, err erro
 }
 
 func (s *boltStore) List(ctx context.Context, prefix, after string, limit int) (found []Record, err error) {
-	err = s.read(ctx, func(records *bbolt.Bucket) {
-		now, end, cursor := time.Now(), []byte(prefix+hidden), records.Cursor()
-		key, packed := cursor.Seek([]byte(max(prefix, after+"\x00")))
-		for ; key != nil && bytes.Compare(key, end) < 0 && (limit <= 0 || len(found) < limit); key, packed = cursor.Next() {
-			if record := unpack(string(key), packed, now); record.Value != nil {
+	err = s.read(ctx, func(v *boltView) {
+		now := time.Now()
+		v.scan(max(prefix, after+"\x00"), prefix+hidden, func(key string, packed []byte) bool {
+			if record := unpack(key, packed, now); record.Value != nil {
 				found = append(found, record)
 			}
-		}
+			return limit <= 0 || len(found) < limit
+		})
 	})
 	return found, err
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"bufio"
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"os"
@@ -159,14 +160,14 @@ func TestBoltReportsDamagedPages(t *testing.T) {
 	}
 }
 
-func inspect(t *testing.T, s Store) (commits, records, indexed int) {
-	db, err := s.(writes).backEnd.(*boltStore).file.open(ctx)
-	must(t, err)
-	must(t, db.View(func(tx *bbolt.Tx) error {
-		commits, records, indexed = tx.ID(), tx.Bucket(recordsBucket).Stats().KeyN, tx.Bucket(expiryBucket).Stats().KeyN
+// inspect counts what is in the file after a checkpoint.
+func inspect(t *testing.T, s Store) (records, indexed int) {
+	checkpoint(t, s)
+	must(t, opened(t, s).db.View(func(tx *bbolt.Tx) error {
+		records, indexed = tx.Bucket(recordsBucket).Stats().KeyN, tx.Bucket(expiryBucket).Stats().KeyN
 		return nil
 	}))
-	return commits, records, indexed
+	return records, indexed
 }
 
 // expiring returns records that are about to expire, and a function that waits until they have.
@@ -178,24 +179,24 @@ func expiring(count int) ([]Record, func()) {
 	return records, func() { time.Sleep(time.Until(expires) + 100*time.Millisecond) }
 }
 
-func TestBoltSweepsALittleAtEachWrite(t *testing.T) {
+func TestBoltSweepsALittleAtEachCheckpoint(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newBolt(t)
 		brief, wait := expiring(100)
 		must(t, s.Put(ctx, brief...))
+		checkpoint(t, s)
 		wait()
 		for i, want := range []int{67, 34, 1, 0} {
 			must(t, s.Put(ctx, put("kept", strconv.Itoa(i))))
-			if _, records, indexed := inspect(t, s); records != want+1 || indexed != want {
+			if records, indexed := inspect(t, s); records != want+1 || indexed != want {
 				t.Fatalf("write %d left %d records and %d index entries, want %d expired ones", i, records, indexed, want)
 			}
 		}
 	})
 }
 
-func TestBoltWritesShareACommit(t *testing.T) {
+func TestBoltWritesShareASync(t *testing.T) {
 	s := newBolt(t)
-	before, _, _ := inspect(t, s)
 	writer := &s.(writes).backEnd.(*boltStore).writer
 	committing := make(chan struct{})
 	together(t, 51, func(i int) error {
@@ -217,7 +218,11 @@ func TestBoltWritesShareACommit(t *testing.T) {
 			return put("", "x"), nil
 		})
 	})
-	if after, records, _ := inspect(t, s); after-before != 2 || records != 50 {
-		t.Errorf("%d records took %d commits, want 50 in 2", records, after-before)
+	log, frames := crash(t, s).log, 0
+	for ; len(log) > 0; frames++ {
+		log = log[frameHead+binary.BigEndian.Uint32(log):]
+	}
+	if records, _ := inspect(t, s); frames != 2 || records != 50 {
+		t.Errorf("%d records took %d syncs, want 50 in 2", records, frames)
 	}
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -21,11 +22,15 @@ const (
 	// reopenDelay is how long a failure to open is remembered, so that each caller
 	// does not wait for fileLockWait in turn.
 	reopenDelay = 250 * time.Millisecond
+	// newFilePages is the size of a file that bbolt has just made.
+	newFilePages = 4
 )
 
 var (
-	metaBucket    = []byte("resumegate")
-	formatKey     = []byte("format")
+	metaBucket = []byte("resumegate")
+	formatKey  = []byte("format")
+	// idKey has random bytes that tell this file from all others.
+	idKey         = []byte("id")
 	recordsBucket = []byte("records")
 	// expiryBucket's keys are a record's expiry stamp followed by its key.
 	expiryBucket = []byte("expiry")
@@ -37,7 +42,7 @@ var (
 // boltFile opens a file when it is first needed, and again after a failure.
 type boltFile struct {
 	path string
-	db   atomic.Pointer[bbolt.DB]
+	db   atomic.Pointer[boltDB]
 
 	mu      sync.Mutex
 	closed  bool
@@ -45,7 +50,7 @@ type boltFile struct {
 	failed  time.Time
 }
 
-func (f *boltFile) open(ctx context.Context) (*bbolt.DB, error) {
+func (f *boltFile) open(ctx context.Context) (*boltDB, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -76,27 +81,45 @@ func (f *boltFile) close() error {
 	defer f.mu.Unlock()
 	f.closed = true
 	if db := f.db.Swap(nil); db != nil {
-		return db.Close()
+		return db.close()
 	}
 	return nil
 }
 
-func openFile(path string) (db *bbolt.DB, err error) {
+func openFile(path string) (*boltDB, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
-	if info, err := os.Stat(path); err == nil && info.Size() > 0 {
-		if err := inspectFile(path, info.Size()); err != nil {
+	if size := sizeOf(path); size > 0 {
+		if err := inspectFile(path, size); err != nil {
 			return nil, err
 		}
 	}
-	if db, err = openDB(path, bbolt.Options{FreelistType: bbolt.FreelistMapType}); err != nil {
+	db, err := openDB(path, bbolt.Options{FreelistType: bbolt.FreelistMapType})
+	if err != nil {
+		if size := sizeOf(path); size > 0 && size < newFilePages*int64(os.Getpagesize()) {
+			// The disk filled up while bbolt made the file, and it could never be opened as it is.
+			_ = os.Truncate(path, 0)
+		}
 		return nil, err
 	}
-	if err := guarded(func() error { return db.Update(prepare) }); err != nil {
+	var opened *boltDB
+	if err = prepare(db); err == nil {
+		opened, err = withLog(db)
+	}
+	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	return db, nil
+	return opened, nil
+}
+
+// sizeOf returns a file's size, or 0 if there is no such file.
+func sizeOf(path string) int64 {
+	info, err := os.Stat(path)
+	if err != nil {
+		return 0
+	}
+	return info.Size()
 }
 
 // inspectFile looks at an existing file read-only. Opening it to write could
@@ -150,14 +173,28 @@ func view(db *bbolt.DB, visit func(*bbolt.Tx) error) error {
 	return guarded(func() error { return db.View(visit) })
 }
 
-// prepare creates the buckets and records the format.
-func prepare(tx *bbolt.Tx) error {
-	for _, name := range [][]byte{metaBucket, recordsBucket, expiryBucket} {
-		if _, err := tx.CreateBucketIfNotExists(name); err != nil {
-			return err
-		}
+// prepare creates the buckets, and records the format and an id, unless that has been done.
+// Any commit but a checkpoint would end the log that belongs to the file.
+func prepare(db *bbolt.DB) error {
+	done := false
+	err := view(db, func(tx *bbolt.Tx) error {
+		done = tx.Bucket(metaBucket) != nil && tx.Bucket(metaBucket).Get(idKey) != nil
+		return nil
+	})
+	if done || err != nil {
+		return err
 	}
-	return tx.Bucket(metaBucket).Put(formatKey, []byte(format))
+	return guarded(func() error {
+		return db.Update(func(tx *bbolt.Tx) error {
+			for _, name := range [][]byte{metaBucket, recordsBucket, expiryBucket} {
+				if _, err := tx.CreateBucketIfNotExists(name); err != nil {
+					return err
+				}
+			}
+			meta := tx.Bucket(metaBucket)
+			return errors.Join(meta.Put(formatKey, []byte(format)), meta.Put(idKey, []byte(rand.Text())))
+		})
+	})
 }
 
 func checkFormat(found string) error {

@@ -4,19 +4,14 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/binary"
 	"fmt"
 	"strconv"
 	"sync"
 	"time"
-
-	"go.etcd.io/bbolt"
 )
 
 // boltWriter commits together all the writes that arrived during the previous
-// commit. They share its fsyncs, and a lone write waits for nobody, which it
-// would with bbolt's own Batch. With a commit for each write, a patch takes twice
-// the CPU, and a node makes a third as many a second.
+// commit. They share its sync, and a lone write waits for nobody.
 type boltWriter struct {
 	file *boltFile
 
@@ -31,7 +26,8 @@ type boltWrite struct {
 	// lead receives true when this write is to commit the next batch, or false
 	// when another has committed it.
 	lead chan bool
-	err  error
+	// err is from run, and failure from the disk.
+	err, failure error
 }
 
 func (w *boltWriter) write(ctx context.Context, run func(*boltTx) error) error {
@@ -51,20 +47,21 @@ func (w *boltWriter) write(ctx context.Context, run func(*boltTx) error) error {
 	if <-write.lead {
 		w.lead(db)
 	}
+	if write.failure != nil {
+		return fmt.Errorf("cannot write to the store %s: %w", w.file.path, write.failure)
+	}
 	return write.err
 }
 
-func (w *boltWriter) lead(db *bbolt.DB) {
+func (w *boltWriter) lead(db *boltDB) {
 	w.mu.Lock()
 	batch := w.pending
 	w.pending = nil
 	w.mu.Unlock()
 
-	failure := guarded(func() error { return commit(db, batch) })
+	failure := guarded(func() error { return db.commit(batch) })
 	for _, write := range batch {
-		if failure != nil {
-			write.err = fmt.Errorf("cannot write to the store %s: %w", w.file.path, failure)
-		}
+		write.failure = cmp.Or(failure, write.failure)
 		write.lead <- false
 	}
 	w.mu.Lock()
@@ -74,55 +71,65 @@ func (w *boltWriter) lead(db *bbolt.DB) {
 	}
 }
 
-func commit(db *bbolt.DB, batch []*boltWrite) error {
-	inner, err := db.Begin(true)
-	if err != nil {
-		return err
+// commit runs a batch of writes, and makes their changes durable.
+func (d *boltDB) commit(batch []*boltWrite) error {
+	d.writing.Lock()
+	defer d.writing.Unlock()
+	if d.closed {
+		return errClosed
 	}
-	defer func() { _ = inner.Rollback() }() // After a commit it has nothing to do.
-	tx := &boltTx{records: inner.Bucket(recordsBucket), expiry: inner.Bucket(expiryBucket), now: time.Now()}
+	full := d.makeRoom()
+	if full == nil {
+		tx, err := d.run(batch)
+		if err != nil {
+			return err
+		}
+		return d.append(tx.changes)
+	}
+	// The log's reserve takes only writes that leave less than before, so that access can still be revoked.
 	for _, write := range batch {
-		write.err = write.run(tx)
+		tx, err := d.run([]*boltWrite{write})
+		if err == nil && tx.growth >= 0 && len(tx.changes) > 0 {
+			err = full
+		}
+		if err == nil {
+			err = d.append(tx.changes)
+		}
+		write.failure = err
 	}
-	if tx.changes == 0 {
-		return tx.err
-	}
-	tx.sweep(tx.changes + sweepBatch)
-	if tx.err != nil {
-		return tx.err
-	}
-	return inner.Commit()
+	return nil
 }
 
-// boltTx keeps the records and their expiry index in step.
+func (d *boltDB) run(batch []*boltWrite) (*boltTx, error) {
+	tx := &boltTx{changes: make(map[string][]byte, 4*len(batch)), now: time.Now()}
+	return tx, d.read(func(v *boltView) {
+		tx.before = v
+		for _, write := range batch {
+			write.err = write.run(tx)
+		}
+	})
+}
+
+// boltTx collects the changes of a batch of writes, each of which sees those before it.
 type boltTx struct {
-	records, expiry *bbolt.Bucket
-	now             time.Time
-	changes         int
-	err             error
+	before  *boltView
+	changes map[string][]byte
+	// growth is how many bytes the changes add to the records.
+	growth int
+	now    time.Time
 }
 
-func (tx *boltTx) get(key string) []byte { return tx.records.Get([]byte(key)) }
+func (tx *boltTx) get(key string) []byte {
+	if packed, changed := tx.changes[key]; changed {
+		return packed
+	}
+	return tx.before.get(key)
+}
 
 // set stores packed bytes, or deletes the record if they are nil.
 func (tx *boltTx) set(key string, packed []byte) {
-	old := tx.get(key)
-	if bytes.Equal(old, packed) {
-		return
-	}
-	tx.changes++
-	if from, to := expiryKey(key, old), expiryKey(key, packed); !bytes.Equal(from, to) {
-		if from != nil {
-			tx.check(tx.expiry.Delete(from))
-		}
-		if to != nil {
-			tx.check(tx.expiry.Put(to, nil))
-		}
-	}
-	if packed == nil {
-		tx.check(tx.records.Delete([]byte(key)))
-	} else {
-		tx.check(tx.records.Put([]byte(key), packed))
+	if old := tx.get(key); !bytes.Equal(old, packed) {
+		tx.changes[key], tx.growth = packed, tx.growth+len(packed)-len(old)
 	}
 }
 
@@ -141,25 +148,4 @@ func (tx *boltTx) append(entry Entry) (dropped bool) {
 	dropped = unpack(oldest, tx.get(oldest), tx.now).Value != nil
 	tx.set(oldest, nil)
 	return dropped
-}
-
-func (tx *boltTx) check(err error) { tx.err = cmp.Or(tx.err, err) }
-
-func (tx *boltTx) sweep(most int) {
-	var expired []string
-	cursor, now := tx.expiry.Cursor(), uint64(tx.now.UnixMicro())
-	for index, _ := cursor.First(); index != nil && len(expired) < most && binary.BigEndian.Uint64(index) <= now; index, _ = cursor.Next() {
-		expired = append(expired, string(index[stampBytes:]))
-	}
-	for _, key := range expired {
-		tx.set(key, nil)
-	}
-}
-
-// expiryKey returns a record's key in the expiry index, or nil if it has none.
-func expiryKey(key string, packed []byte) []byte {
-	if len(packed) < stampBytes || binary.BigEndian.Uint64(packed) == 0 {
-		return nil
-	}
-	return append(packed[:stampBytes:stampBytes], key...)
 }

@@ -15,7 +15,7 @@ const (
 	// numberFormat formats a log entry's number. A log starts at the time in
 	// microseconds, so its numbers keep rising even after it has been forgotten.
 	numberFormat = "%016d"
-	// sweepBatch is how many expired records a write removes, beyond as many as
+	// sweepBatch is how many expired records a write, or on bbolt a checkpoint, removes beyond as many as
 	// it adds. So sweeping outpaces writing, and never holds one up for long.
 	sweepBatch = 32
 )
@@ -61,6 +61,14 @@ func pack(record Record, now time.Time) []byte {
 	return append(binary.BigEndian.AppendUint64(packed, stamp), record.Value...)
 }
 
+// expiryOf returns the stamp that packed bytes start with, or 0 if they never expire.
+func expiryOf(packed []byte) uint64 {
+	if len(packed) < stampBytes {
+		return 0
+	}
+	return binary.BigEndian.Uint64(packed)
+}
+
 // record returns an entry as it is stored, but for its key.
 func (e Entry) record(now time.Time) Record {
 	return Record{Value: append([]byte{}, e.Value...), Expires: now.Add(e.Life)}
@@ -73,7 +81,7 @@ func unpack(key string, packed []byte, now time.Time) Record {
 		return Record{Key: key}
 	}
 	var expires time.Time
-	if stamp := binary.BigEndian.Uint64(packed); stamp != 0 {
+	if stamp := expiryOf(packed); stamp != 0 {
 		if expires = time.UnixMicro(int64(stamp)); !expires.After(now) {
 			return Record{Key: key}
 		}

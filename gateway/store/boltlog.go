@@ -1,0 +1,110 @@
+package store
+
+import (
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"io"
+	"os"
+	"path/filepath"
+)
+
+const (
+	// logSuffix follows the name of the bbolt file in the name of its write-ahead log.
+	logSuffix = "-wal"
+	// logLimit is the size of the log at which a checkpoint is due.
+	logLimit = 4 << 20
+	// logReserve is the room past that limit, which is kept for deleting from a full disk.
+	logReserve = 1 << 20
+	// A frame starts with the length of its changes, and then their checksum.
+	frameHead = 8
+)
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+// writeAheadLog holds the changes since the bbolt file's last commit, in one frame
+// for each group of writes. It is written over from its start after each checkpoint.
+// Each checksum goes on from the one before it, and the first from a seed that
+// stands for that commit, so frames that are torn or left over do not count.
+type writeAheadLog struct {
+	file *os.File
+	// size and sum are those of the frames that count.
+	size  int64
+	sum   uint32
+	frame []byte
+}
+
+// openLog opens or creates a log, and gives apply each change that it holds.
+func openLog(path string, seed uint32, apply func(key string, packed []byte)) (*writeAheadLog, error) {
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	data, err := io.ReadAll(file)
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	l := &writeAheadLog{file: file, sum: seed}
+	l.replay(data, apply)
+	// Writing over blocks that the file already has needs no free space, and is quicker
+	// to sync. If they cannot be had now, each append finds out whether it fits.
+	if missing := logLimit + logReserve - len(data); missing > 0 {
+		_, _ = file.WriteAt(make([]byte, missing), int64(len(data)))
+	}
+	if folder, err := os.Open(filepath.Dir(path)); err == nil {
+		// This makes the file's name durable. Some systems cannot sync a folder.
+		_, _ = folder.Sync(), folder.Close()
+	}
+	return l, nil
+}
+
+func (l *writeAheadLog) replay(data []byte, apply func(key string, packed []byte)) {
+	for len(data) >= frameHead {
+		length, sum := binary.BigEndian.Uint32(data), binary.BigEndian.Uint32(data[4:])
+		if data = data[frameHead:]; length == 0 || uint64(length) > uint64(len(data)) || crc32.Update(l.sum, castagnoli, data[:length]) != sum {
+			return
+		}
+		for rest := data[:length]; len(rest) > 0; {
+			var key, packed []byte
+			key, rest = cutField(rest)
+			packed, rest = cutField(rest)
+			apply(string(key), packed)
+		}
+		l.size, l.sum, data = l.size+frameHead+int64(length), sum, data[length:]
+	}
+}
+
+// append makes changes durable: all of them, or none. A key with nil bytes is deleted.
+func (l *writeAheadLog) append(changes map[string][]byte) error {
+	frame := append(l.frame[:0], make([]byte, frameHead)...)
+	for key, packed := range changes {
+		frame = appendField(appendField(frame, key), packed)
+	}
+	if cap(frame) <= logReserve {
+		l.frame = frame
+	}
+	sum := crc32.Update(l.sum, castagnoli, frame[frameHead:])
+	binary.BigEndian.PutUint32(frame, uint32(len(frame)-frameHead))
+	binary.BigEndian.PutUint32(frame[4:], sum)
+	if _, err := l.file.WriteAt(frame, l.size); err != nil {
+		return err
+	}
+	if err := syncData(l.file); err != nil {
+		return err
+	}
+	l.size, l.sum = l.size+int64(len(frame)), sum
+	return nil
+}
+
+func appendField[T string | []byte](frame []byte, field T) []byte {
+	return append(binary.AppendUvarint(frame, uint64(len(field))), field...)
+}
+
+// cutField returns the field at the start of data, or nil if it is empty, and what follows it.
+func cutField(data []byte) (field, rest []byte) {
+	length, n := binary.Uvarint(data)
+	if data = data[n:]; length == 0 {
+		return nil, data
+	}
+	return data[:length], data[length:]
+}
