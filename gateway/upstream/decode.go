@@ -44,9 +44,10 @@ func decompress(response *http.Response) error {
 
 // asUTF8 returns a body as UTF-8 with no byte-order mark. Frameworks label
 // UTF-8 with their default charset too, so only other bytes are converted.
+// They label PDFs so as well, which are not text.
 func asUTF8(header http.Header, body []byte) []byte {
 	label := header.Get("Content-Type")
-	if strings.Contains(label, ";") && !strings.EqualFold(label, "application/json; charset=utf-8") && !utf8.Valid(body) {
+	if strings.Contains(label, ";") && !strings.EqualFold(label, "application/json; charset=utf-8") && !utf8.Valid(body) && !bytes.HasPrefix(body, []byte("%PDF-")) {
 		_, parameters, _ := mime.ParseMediaType(label) // A label that does not parse names no charset.
 		if charset, err := htmlindex.Get(parameters["charset"]); err == nil {
 			body, _ = charset.NewDecoder().Bytes(body) // A decoder replaces what it cannot read.

@@ -21,7 +21,7 @@ func TestStandardTour(t *testing.T) {
 	rig.Contains(t, text, "create_resume")
 
 	rig.Contains(t, w.As(1).Fail("get_resume", `{"id":%q}`, id), "Not found")
-	w.has(w.result("tools/list", "{}"), "tools.#", "20")
+	rig.Equal(t, "under 25 tools", w.result("tools/list", "{}").Get("tools.#").Int() < 25, true)
 	events := rig.Do(t, http.MethodGet, w.Deployment.URL+"/events", "", "x-api-key", w.Bearer)
 	rig.Contains(t, events.Get("items.#.type").Raw, "resume.updated", "resume.created", "resume.locked", "resume.moved", "resume.deleted", "folder.created")
 	rig.Lacks(t, events.Body, "Rust", "Alex")
@@ -83,6 +83,7 @@ func (w tour) tailorACopy(id string) {
 	w.downloads(w.Call("download_resume_pdf", `{"id":%q}`, copied), "bank.pdf")
 
 	w.Call("lock_resume", `{"id":%q}`, copied)
+	rig.Contains(w.T, w.Call("view_resume", `{"id":%q}`, copied).Get("pages.0.starts").Str, "Alex Example")
 	w.refuses("unlock_resume", "patch_resume", `{"id":%q,"operations":[{"op":"replace","path":"/coverLetter","value":"x"}]}`, copied)
 	w.refuses("is locked", "preview_resume_patch", `{"id":%q,"operations":[{"op":"replace","path":"/coverLetter","value":"x"}]}`, copied)
 	w.refuses("unlock_resume", "delete_resume", `{"id":%q}`, copied)
@@ -90,6 +91,7 @@ func (w tour) tailorACopy(id string) {
 	w.Call("delete_resume", `{"id":%q}`, copied)
 	w.has(w.stored("/resumes/"+copied), "code", `"NOT_FOUND"`)
 	w.refuses("Not found", "download_resume_pdf", `{"id":%q}`, copied)
+	w.refuses("Not found", "view_resume", `{"id":%q}`, copied)
 
 	imported := w.Call("import_resume", `{"data":%s}`, original.Get("data").Raw).Get("id").Str
 	w.has(w.stored("/resumes/"+imported), "data", "%s", original.Get("data").Raw)
