@@ -87,6 +87,8 @@ func (j *Judge) Follow(edit patch.Edit) {
 		case i == tested && view.Same(outline.Unknown):
 		case edit.Source == nil && view.Same(j.Now):
 			views[i] = after
+		case i > base && edit.Source == nil && (j.asked < 0 || !edit.Inserts()) && view.Same(j.Base):
+			views[i] = views[base]
 		default:
 			views[i] = j.edit(view, edit, put, index, keys)
 		}

@@ -1,7 +1,5 @@
 package outline
 
-import "slices"
-
 // KeyChange is the old and the new key of an item with no id that was edited.
 type KeyChange [2]uint32
 
@@ -12,14 +10,15 @@ func Align(older, newer Outline, keyChanges []KeyChange) (children []Outline, fo
 	if len(older.children) == 0 {
 		return nil, nil
 	}
-	children, present := older.Children(), newer.Children()
+	children = older.Children()
 	found = make([]int, len(children))
-	if (older.Is(Object) || older.Hash == newer.Hash) && slices.EqualFunc(children, present, func(a, b Outline) bool { return a.Key == b.Key }) {
+	if (older.Is(Object) || older.Hash == newer.Hash) && newer.hasKeysOf(children) {
 		for i := range found {
 			found[i] = i
 		}
 		return children, found
 	}
+	present := newer.Children()
 	count, at, used := map[uint32]int{}, map[uint32][]int{}, map[uint32]int{}
 	for i, child := range present {
 		at[child.Key] = append(at[child.Key], i)
@@ -49,6 +48,17 @@ func Align(older, newer Outline, keyChanges []KeyChange) (children []Outline, fo
 		used[key]++
 	}
 	return children, found
+}
+
+// hasKeysOf reports whether the outline's children have just the keys of these, in their order.
+func (o Outline) hasKeysOf(others []Outline) bool {
+	for _, child := range o.all {
+		if len(others) == 0 || child.Key != others[0].Key {
+			return false
+		}
+		others = others[1:]
+	}
+	return len(others) == 0
 }
 
 // Differs reports whether any part that seen has is not as it is now.
