@@ -97,6 +97,14 @@ func (r *Restorer) index() {
 	}
 }
 
+// WithoutStandIns returns text with its stand-ins taken out.
+func WithoutStandIns(text string) string {
+	if !strings.Contains(text, marker) {
+		return text
+	}
+	return standIn.ReplaceAllLiteralString(text, "")
+}
+
 // Refuse fails if JSON holds a stand-in. It is for what goes to the product with
 // no document to take the value from.
 func Refuse(json []byte) error {

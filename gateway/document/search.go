@@ -1,0 +1,186 @@
+package document
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/resumegate/resumegate/gateway/document/source"
+	"github.com/resumegate/resumegate/gateway/document/textview"
+	"github.com/resumegate/resumegate/gateway/upstream"
+	"github.com/resumegate/resumegate/internal/clip"
+	"github.com/resumegate/resumegate/internal/rawjson"
+)
+
+const (
+	// MaxQuery bounds the characters of a search's phrase.
+	MaxQuery = 200
+	// maxSearched bounds the documents of a search, and parallelLoads those that it loads at once.
+	maxSearched   = 50
+	parallelLoads = 4
+	// maxMatches bounds the fields that a search lists for one document.
+	maxMatches = 15
+	// maxReport is about the most that the matches of a search, or the changes of a diff, take.
+	maxReport = 16 << 10
+	// scanTime bounds the time of a search or a diff.
+	scanTime = 20 * time.Second
+)
+
+// searched is what came of searching one document.
+type searched struct {
+	source.Entry
+	// done is false if the search stopped first.
+	done    bool
+	matches []rawjson.Member
+	more    int
+	err     error
+}
+
+// Search returns where a phrase occurs in the caller's documents, as {"resumes": [{"id", "title",
+// "matches": {path: excerpt}}], "searched"}. It records no baseline.
+func (t *Type) Search(ctx context.Context, s Session, phrase string) ([]byte, error) {
+	query, ok := textview.NewQuery(phrase)
+	if !ok {
+		return nil, errors.New("Give a word or phrase to find.")
+	}
+	// The call's arena is for one goroutine.
+	limited, cancel := context.WithTimeout(rawjson.WithArena(ctx, nil), scanTime)
+	defer cancel()
+	entries, complete, err := t.api.List(limited, s.Do)
+	if err != nil {
+		return nil, err
+	}
+	results := make([]searched, min(len(entries), maxSearched))
+	err = inParallel(limited, len(results), func(ctx context.Context, i int) error {
+		result := searched{Entry: entries[i], done: true}
+		body, err := t.peek(ctx, s, result.ID)
+		if result.err = err; err == nil {
+			result.matches, result.more = t.text.Search(body, query, maxMatches)
+		} else if status := statusOf(err); ctx.Err() != nil || status == http.StatusUnauthorized || status == http.StatusTooManyRequests {
+			return err // The other loads would fare no better.
+		}
+		results[i] = result
+		return nil
+	})
+	var notes []string
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case statusOf(err) == http.StatusUnauthorized:
+		return nil, err
+	case statusOf(err) == http.StatusTooManyRequests:
+		notes = append(notes, fmt.Sprintf("Not all %d were searched. %v", len(entries), err))
+	case err != nil:
+		notes = append(notes, fmt.Sprintf("Not all %d were searched within the limit of %s.", len(entries), scanTime))
+	case !complete || len(entries) > maxSearched:
+		notes = append(notes, fmt.Sprintf("Only the first %d in the list were searched, and there are more.", len(results)))
+	}
+	return t.searchResult(results, notes), nil
+}
+
+// searchResult words the results. A document whose matches are those of an earlier one, as a copy's often are, refers to that.
+func (t *Type) searchResult(results []searched, notes []string) []byte {
+	var found, unreadable []string
+	count, size, cut := 0, 0, false
+	firstWith := map[string]string{}
+	for _, r := range results {
+		members := []rawjson.Member{text("id", r.ID), text("title", clip.Text(r.Title, 100))}
+		if r.err != nil {
+			unreadable = append(unreadable, rawjson.Object(append(members, text("error", loadFailure(r.err)))...))
+		} else if r.done {
+			count++
+		}
+		if len(r.matches) == 0 {
+			continue
+		}
+		switch matches := rawjson.Object(r.matches...); {
+		case firstWith[matches] != "":
+			members = append(members, text("sameMatchesAs", firstWith[matches]))
+		case size+len(matches) > t.reportLimit():
+			r.more += len(r.matches)
+		default:
+			members, firstWith[matches], size = append(members, member("matches", matches)), r.ID, size+len(matches)
+		}
+		if r.more > 0 {
+			members, cut = append(members, member("more", strconv.Itoa(r.more))), true
+		}
+		found = append(found, rawjson.Object(members...))
+	}
+	if cut {
+		notes = append(notes, "more counts the matching fields past the limit. Try a longer query.")
+	}
+	members := []rawjson.Member{member(t.options.Name+"s", rawjson.Array(found)), member("searched", strconv.Itoa(count))}
+	if unreadable != nil {
+		members = append(members, member("unreadable", rawjson.Array(unreadable)))
+	}
+	return rawjson.AppendObject(nil, append(members, text("note", strings.Join(notes, " ")))...)
+}
+
+// reportLimit is maxReport, or less where that would not leave a result room for the rest.
+func (t *Type) reportLimit() int {
+	if t.fits(2 * maxReport) {
+		return maxReport
+	}
+	return t.options.MaxResult / 2
+}
+
+// peek reads a document that the caller will not see whole. It records no baseline, and caches nothing.
+func (t *Type) peek(ctx context.Context, s Session, id string) (body string, err error) {
+	document, err := t.open(s, id)
+	if err != nil {
+		return "", err
+	}
+	snapshot, err := document.source.Load(ctx, document.last().Snapshot)
+	if err != nil {
+		return "", err
+	}
+	return snapshot.Body, t.checkDepth(snapshot.Body)
+}
+
+// statusOf returns the upstream's status for an error, or 0.
+func statusOf(err error) int {
+	if fault, ok := errors.AsType[*upstream.Error](err); ok {
+		return fault.Status
+	}
+	return 0
+}
+
+// loadFailure words why a document could not be read. Only the upstream's errors are sure to name no internal address.
+func loadFailure(err error) string {
+	if fault, ok := errors.AsType[*upstream.Error](err); ok {
+		return clip.Text(fault.Message, 200)
+	}
+	return "Read it to see why."
+}
+
+// inParallel calls work with each number below count, a few at a time, until one fails or ctx ends.
+func inParallel(ctx context.Context, count int, work func(ctx context.Context, i int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(parallelLoads)
+	var panicked atomic.Pointer[any]
+	for i := range count {
+		group.Go(func() error {
+			defer func() {
+				if cause := recover(); cause != nil {
+					panicked.Store(&cause)
+				}
+			}()
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			return work(ctx, i)
+		})
+	}
+	err := group.Wait()
+	if cause := panicked.Load(); cause != nil {
+		panic(*cause) // The caller's goroutine recovers, so it costs only this request.
+	}
+	return err
+}

@@ -1,0 +1,80 @@
+package textview
+
+import (
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/resumegate/resumegate/gateway/document/large"
+	"github.com/resumegate/resumegate/internal/clip"
+	"github.com/resumegate/resumegate/internal/rawjson"
+)
+
+// excerptContext is about how many bytes an excerpt has on each side of its match.
+const excerptContext = 20
+
+// Query is a phrase to find in any letter case.
+type Query struct{ pattern *regexp.Regexp }
+
+// NewQuery returns the query for a phrase, or false if it has only white space.
+func NewQuery(phrase string) (Query, bool) {
+	phrase = strings.Join(strings.Fields(norm.NFC.String(strings.ToValidUTF8(phrase, "\uFFFD"))), " ")
+	return Query{regexp.MustCompile("(?i)" + regexp.QuoteMeta(phrase))}, phrase != ""
+}
+
+// Search maps the path of each field that has the phrase to an excerpt, as JSON. It
+// gives at most limit fields, and counts the others. It skips ids and large values.
+func (r Rules) Search(document string, query Query, limit int) (matches []rawjson.Member, more int) {
+	document = large.Hide(document)
+	ids := map[string]bool{}
+	r.collectIDs(document, ids)
+	r.leaves(node{value: document}, func(n node) {
+		text := norm.NFC.String(large.WithoutStandIns(r.reads(n)))
+		switch at := query.pattern.FindStringIndex(text); {
+		case at == nil || ids[text]:
+		case len(matches) == limit:
+			more++
+		default:
+			excerpt := lastWords(text[:at[0]], excerptContext) + text[at[0]:at[1]] + firstWords(text[at[1]:], excerptContext)
+			matches = append(matches, rawjson.Member{Name: n.short.String(), Value: rawjson.Quote(excerpt)})
+		}
+	})
+	return matches, more
+}
+
+// collectIDs finds the long ids, which other fields may hold as references. A short one may well be a word.
+func (r Rules) collectIDs(value string, ids map[string]bool) {
+	for name, child := range rawjson.Children(value) {
+		if id := rawjson.Text(child); name == r.IDKey && rawjson.ShortID(id) != id {
+			ids[id] = true
+		}
+		r.collectIDs(child, ids)
+	}
+}
+
+// firstWords is clip.Text, and ends with a whole word if there is one.
+func firstWords(text string, limit int) string {
+	if len(text) > limit {
+		if space := strings.LastIndexByte(text[:limit+1], ' '); space > 0 {
+			limit = space
+		}
+	}
+	return clip.Text(text, limit)
+}
+
+// lastWords is firstWords from the end.
+func lastWords(text string, limit int) string {
+	start := len(text) - limit
+	if start <= 0 {
+		return text
+	}
+	if space := strings.IndexByte(text[start-1:len(text)-1], ' '); space >= 0 {
+		start += space
+	}
+	for start < len(text) && !utf8.RuneStart(text[start]) {
+		start++
+	}
+	return "…" + text[start:]
+}
