@@ -25,6 +25,15 @@ const (
 // {"id", "version", "base", "parts"}. The caller has then seen that much. A large value
 // is given only for its own path, and is elsewhere a stand-in.
 func (t *Type) Read(ctx context.Context, s Session, id string, paths []string) (json.RawMessage, error) {
+	return t.read(ctx, s, id, paths, false)
+}
+
+// ReadText is Read with "note" and "text", a textview.View, in place of "data" or "parts".
+func (t *Type) ReadText(ctx context.Context, s Session, id string, paths []string) (json.RawMessage, error) {
+	return t.read(ctx, s, id, paths, true)
+}
+
+func (t *Type) read(ctx context.Context, s Session, id string, paths []string, asText bool) (json.RawMessage, error) {
 	if len(paths) > maxPaths {
 		return nil, fmt.Errorf("A read takes at most %d paths. Read a part that holds them, or the whole.", maxPaths)
 	}
@@ -42,6 +51,13 @@ func (t *Type) Read(ctx context.Context, s Session, id string, paths []string) (
 		members = append(members, member("parts", parts))
 	} else {
 		members = append(t.appendFields(members, read.Snapshot), member("data", large.Hide(read.Body)))
+	}
+	if asText {
+		var view []rawjson.Member
+		if view, places, err = t.textView(read.Body, places); err != nil {
+			return nil, err
+		}
+		members = append(members[:len(members)-1], view...)
 	}
 	size := roomForBase
 	for _, m := range members {

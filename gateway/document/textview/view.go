@@ -74,7 +74,10 @@ func (r Rules) View(places []patch.Place, limit int) (view View) {
 		if w.block(part, places[i].Last().InArray()); w.out.Len() == before {
 			w.line("/"+pathText(part.short), ": nothing to show")
 		}
-		view.Seen = append(view.Seen, w.seen(part)...)
+		for _, path := range w.seen(part) {
+			// An item that was named by its id has been shown without its index.
+			view.Seen = append(view.Seen, slices.Concat(places[i].Path, path[len(part.path):]))
+		}
 	}
 	view.Text, view.Note, view.Cut = strings.TrimPrefix(w.out.String(), "\n"), w.note(), w.out.Len() > limit
 	return view
