@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/resumegate/resumegate/gateway/inflight"
 	"github.com/resumegate/resumegate/internal/clip"
 	"github.com/resumegate/resumegate/internal/rawjson"
 )
@@ -24,6 +25,11 @@ func (t *Type) Diff(ctx context.Context, s Session, id, otherID string) ([]byte,
 	if err != nil {
 		return nil, err
 	}
+	done, err := inflight.Heavy(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
 	changes, rough := t.text.Diff(limited, bodies[0], bodies[1])
 	var listed, notes []string
 	size := 0
