@@ -203,6 +203,7 @@ func (c *checker) document(document Document) {
 	for _, pattern := range document.HTML {
 		c.pointer("an item of html", pattern)
 	}
+	c.patterns("design", document.Design...)
 	c.patterns("defaults", document.Defaults.Names()...)
 	c.pdf(document)
 	if document.List != nil {

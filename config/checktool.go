@@ -41,7 +41,7 @@ func (c *checker) tool(tool Tool) {
 	if len(tool.Steps) > 0 && tool.Download == "" {
 		steps = "given"
 	}
-	c.oneOf("operation", tool.Operation, "steps", steps, "download", tool.Download, "list", tool.List, "read", tool.Read,
+	c.oneOf("operation", tool.Operation, "steps", steps, "download", tool.Download, "list", tool.List, "read", tool.Read, "search", tool.Search, "diff", tool.Diff,
 		"patch", tool.Patch, "preview", tool.Preview, "undo", tool.Undo, "schema", tool.Schema, "guide", tool.Guide, "view", tool.View, "text", tool.Text)
 	c.must(tool.After == nil || tool.Patch != "", "after is for a patch tool")
 	for _, step := range tool.After {
@@ -58,7 +58,8 @@ func (c *checker) tool(tool Tool) {
 		return
 	}
 	c.must(tool.Patch == "" || document.Writable(), "the document %s has no write", document.Name)
-	c.must(tool.List == "" || document.List != nil || document.PerUser(), "the document %s has no list", document.Name)
+	c.must(tool.Diff == "" || !document.PerUser(), "each user has one %s, so there is no other to compare it with", document.Name)
+	c.must(tool.List+tool.Search == "" || document.List != nil || document.PerUser(), "the document %s has no list", document.Name)
 	c.must(tool.View == "" || document.PDF != "", "the document %s has no pdf", document.Name)
 	c.must(tool.Schema == "" || document.Schema.Ref != "", "the document %s has no schema", document.Name)
 	c.must(tool.Parts == nil || tool.Patch+tool.Preview != "", "parts is for patch and preview")
@@ -68,7 +69,7 @@ func (c *checker) tool(tool Tool) {
 	}
 	for _, from := range own {
 		name := tool.Argument(from)
-		c.must(name != "" || from != "id" && from != "operations" && from != "base" && from != "undo", "rename: it cannot do without %s", from)
+		c.must(name != "" || !slices.Contains([]string{"id", "otherId", "query", "operations", "base", "undo"}, from), "rename: it cannot do without %s", from)
 		if name != "" {
 			c.must(argumentName.MatchString(name) && !slices.Contains(taken, name), "%q is taken, or is no name for an argument", name)
 			taken = append(taken, name)

@@ -68,6 +68,9 @@ type Document struct {
 	// HTML lists the fields that hold HTML, as pointers in which * stands
 	// for any one step and ** for any number.
 	HTML []string `yaml:"html"`
+	// Design lists the settings for how the document looks, which a read as text
+	// leaves out. They are patterns, as in HTML.
+	Design []string `yaml:"design"`
 	// Defaults are values for required fields that a new object leaves out. Their
 	// names are patterns, as in HTML.
 	Defaults Named[Default] `yaml:"defaults"`

@@ -29,7 +29,9 @@ func (p *Profile) backs(tool Tool) bool {
 	switch {
 	case document == nil:
 		return tool.CallsREST() || tool.Request != nil || tool.Document()+tool.Text != ""
-	case tool.List != "":
+	case tool.Diff != "":
+		return !document.PerUser()
+	case tool.List+tool.Search != "":
 		return document.List != nil || document.PerUser()
 	case tool.View != "":
 		return document.PDF != ""

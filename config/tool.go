@@ -8,8 +8,8 @@ import (
 	"github.com/resumegate/resumegate/config/expr"
 )
 
-// Tool is one MCP tool. Exactly one of Operation, Steps, Download, List, Read,
-// Patch, Preview, Undo, Schema, Guide, View and Text gives its kind; Download may follow Steps.
+// Tool is one MCP tool. Exactly one of Operation, Steps, Download, List, Read, Search,
+// Diff, Patch, Preview, Undo, Schema, Guide, View and Text gives its kind; Download may follow Steps.
 type Tool struct {
 	Entry `yaml:"-"`
 	// Title and Description default to the operation's own, or the kind's.
@@ -45,6 +45,9 @@ type Tool struct {
 	Guide   string `yaml:"guide"`
 	// View names a document, and makes the tool a report on the pages of its PDF.
 	View string `yaml:"view"`
+	// Search finds a phrase in all of a user's documents of this name, and Diff compares two.
+	Search string `yaml:"search"`
+	Diff   string `yaml:"diff"`
 	// Text makes it fixed text.
 	Text string `yaml:"text"`
 
@@ -106,14 +109,18 @@ func (t *Tool) Calls() []Step {
 
 // Document returns the name of the document that the tool works on, or "".
 func (t *Tool) Document() string {
-	return cmp.Or(t.List, t.Read, t.Patch, t.Preview, t.Undo, t.Schema, t.Guide, t.View)
+	return cmp.Or(t.List, t.Read, t.Search, t.Diff, t.Patch, t.Preview, t.Undo, t.Schema, t.Guide, t.View)
 }
 
 // OwnArguments lists the arguments that a document tool has by its kind.
 func (t *Tool) OwnArguments() []string {
 	switch {
 	case t.Read != "":
-		return []string{"id", "title", "paths"}
+		return []string{"id", "title", "paths", "format"}
+	case t.Search != "":
+		return []string{"query"}
+	case t.Diff != "":
+		return []string{"id", "otherId"}
 	case t.Schema != "":
 		return []string{"path"}
 	case t.View != "":

@@ -21,6 +21,8 @@ documents:
 tools:
   list_resumes: {list: resume, scope: "resumes:read", optional: true}
   get_resume: {read: resume, scope: "resumes:read"}
+  search_resumes: {search: resume, scope: "resumes:read", optional: true}
+  diff_resumes: {diff: resume, scope: "resumes:read", optional: true}
   get_resume_schema: {schema: resume, scope: "resumes:read", optional: true}
   get_resume_editing_guide: {guide: resume, scope: "resumes:read", optional: true}
   preview_resume_patch: {preview: resume, scope: "resumes:read", optional: true}

@@ -38,6 +38,7 @@ tools: !replace
 
   get_resume:
     like: get_resume
+    rename: {format: ""}
     scope: resumes
     description: Fetches one resume with its content, customization and cover letter. Read it before patching.
 

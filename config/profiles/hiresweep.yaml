@@ -38,7 +38,7 @@ tools: !replace
     scope: resumes:read
     result: "{tags: .}"
 
-  read_resume: {like: get_resume}
+  read_resume: {like: get_resume, rename: {format: ""}}
 
   get_resume_analysis:
     title: Get a resume's analysis

@@ -52,6 +52,7 @@ tools:
     result: map(.data.data[] | {id, title, updatedAt, isPublic})
   get_resume:
     read: resume
+    rename: {format: ""}
     aliases: {resumeId: id}
     scope: resumes:read
   get_resume_schema:

@@ -73,6 +73,7 @@ documents:
       /customSections/*/items: []
       /metadata/layout/pages/*/fullWidth: false
       /metadata/layout/pages/*/sidebar: []
+    design: [/picture, /metadata, /**/icon, /**/iconColor, /**/columns]
     guide: |
       /basics is the person, /summary and /sections hold the content, and /metadata is the design.
       To hide an item or a section without losing it, set its hidden to true.

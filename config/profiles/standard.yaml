@@ -49,6 +49,7 @@ documents:
     fields: {name: /name, isLocked: /isLocked}
     schema: "#/components/schemas/ResumeData"
     html: [/content/summary, /content/*/*/description]
+    design: [/customization]
     guide: |
       /content is what the resume says, /customization is how it looks, and /coverLetter is plain text.
       To hide an item without losing it, set its isVisible to false.
@@ -84,6 +85,8 @@ tools:
         + if length < $all then {note: "\($all - length) more elsewhere. To list all, omit folderId or make it empty."} else {} end
 
   get_resume: {read: resume, scope: "resumes:read"}
+  search_resumes: {search: resume, scope: "resumes:read", optional: true}
+  diff_resumes: {diff: resume, scope: "resumes:read", optional: true}
   get_resume_schema: {schema: resume, scope: "resumes:read"}
   get_resume_editing_guide: {guide: resume, scope: "resumes:read"}
   preview_resume_patch: {preview: resume, scope: "resumes:read"}

@@ -12,6 +12,7 @@ import (
 	"github.com/resumegate/resumegate/config"
 	"github.com/resumegate/resumegate/gateway/document/history"
 	"github.com/resumegate/resumegate/gateway/document/source"
+	"github.com/resumegate/resumegate/gateway/document/textview"
 	"github.com/resumegate/resumegate/gateway/document/vet"
 	"github.com/resumegate/resumegate/gateway/document/warning"
 	"github.com/resumegate/resumegate/gateway/journal"
@@ -92,11 +93,15 @@ func New(options Options) (*Type, error) {
 	if err != nil {
 		return nil, err
 	}
+	text := textview.Rules{IDKey: rules.IDKey, HTML: rules.HTML}
+	if text.Design, err = rawjson.ParsePatterns(spec.Design...); err != nil {
+		return nil, err
+	}
 	var routes []turn.Route
 	if spec.Unguarded() {
 		routes = api.EditorRoutes()
 	}
-	return &Type{editorRoutes: routes, options: options, api: api, rules: rules, warnings: warnings, shape: fmt.Sprintf("%q %q %q", spec.Body, spec.Version, api.IDKey), snapshots: newCache()}, nil
+	return &Type{editorRoutes: routes, options: options, api: api, rules: rules, text: text, warnings: warnings, shape: fmt.Sprintf("%q %q %q", spec.Body, spec.Version, api.IDKey), snapshots: newCache()}, nil
 }
 
 func parseDefaults(named config.Named[config.Default]) (*schema.Defaults, error) {

@@ -104,6 +104,10 @@ func (s *Surface) newToolOfKind(spec config.Tool) (*Tool, error) {
 		return s.listTool(spec, kind), nil
 	case spec.Read != "":
 		return s.readTool(spec, kind), nil
+	case spec.Search != "":
+		return s.searchTool(spec, kind), nil
+	case spec.Diff != "":
+		return s.diffTool(spec, kind), nil
 	case spec.Undo != "":
 		return s.undoTool(spec, kind)
 	case spec.Schema != "":
