@@ -10,11 +10,11 @@ import (
 func TestBaseOffersWhatTheProfileCanBack(t *testing.T) {
 	const start = "extends: base\ndocuments:\n  resume:\n    read: GET cvs/{id}\n"
 	for rest, want := range map[string]string{
-		"":                                 "get_resume undo_resume_edit; resumes:read",
-		"    list: {operation: GET cvs}\n": "list_resumes get_resume undo_resume_edit; resumes:read",
-		"    schema: cv.schema.json\n":     "get_resume get_resume_schema undo_resume_edit; resumes:read",
-		"    write: {operation: 'PUT cvs/{id}', document: ''}\n":   "get_resume get_resume_editing_guide preview_resume_patch patch_resume undo_resume_edit; resumes:read resumes:write",
-		"tools: {delete_resume: {operation: 'DELETE cvs/{id}'}}\n": "get_resume undo_resume_edit delete_resume; resumes:read resumes:delete",
+		"":                                 "get_resume diff_resumes undo_resume_edit; resumes:read",
+		"    list: {operation: GET cvs}\n": "list_resumes get_resume search_resumes diff_resumes undo_resume_edit; resumes:read",
+		"    schema: cv.schema.json\n":     "get_resume diff_resumes get_resume_schema undo_resume_edit; resumes:read",
+		"    write: {operation: 'PUT cvs/{id}', document: ''}\n":   "get_resume diff_resumes get_resume_editing_guide preview_resume_patch patch_resume undo_resume_edit; resumes:read resumes:write",
+		"tools: {delete_resume: {operation: 'DELETE cvs/{id}'}}\n": "get_resume diff_resumes undo_resume_edit delete_resume; resumes:read resumes:delete",
 	} {
 		profile, err := config.Parse("p.yaml", []byte(start+rest))
 		if err != nil {

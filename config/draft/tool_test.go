@@ -18,7 +18,7 @@ func TestNoToolWritesTheBodyPastThePatch(t *testing.T) {
 		"'/resumes/{id}/copy': {post: {"+takes(object("title: "+text+", data: "+body))+"}}",
 		"/resumes: {post: {"+takes("{required: [data], properties: {data: "+body+"}}")+"}}",
 	), "me")
-	want := strings.Fields("get_resume get_resume_schema get_resume_editing_guide preview_resume_patch patch_resume undo_resume_edit create_resume duplicate_resume update_resume")
+	want := strings.Fields("get_resume diff_resumes get_resume_schema get_resume_editing_guide preview_resume_patch patch_resume undo_resume_edit create_resume duplicate_resume update_resume")
 	if !slices.Equal(d.Tools.Names(), want) || strings.Contains(string(d.YAML), "replaceContent") {
 		t.Fatalf("got %v\n%s", d.Tools.Names(), d.YAML)
 	}

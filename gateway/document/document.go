@@ -62,6 +62,7 @@ type Type struct {
 	options  Options
 	api      *source.API
 	rules    vet.Rules
+	text     textview.Rules
 	warnings warning.Rules
 	// shape keeps this type's history apart from that of one which reads the same address in another way.
 	shape        string

@@ -71,7 +71,8 @@ func TestSearchStops(t *testing.T) {
 	var fault error
 	w, session := listing(t, 40, func(ctx context.Context, _ int) (string, error) {
 		loads.Add(1)
-		if defer atOnce.Add(-1); atOnce.Add(1) > parallelLoads {
+		defer atOnce.Add(-1)
+		if atOnce.Add(1) > parallelLoads {
 			t.Error("too many loads at once")
 		}
 		select {

@@ -15,6 +15,7 @@ func TestStandardTour(t *testing.T) {
 	id := w.Call("list_resumes", `{"tags":["main"]}`).Get("resumes.0.id").Str
 	w.editAndUndo(id)
 	w.tailorACopy(id)
+	w.searchAndCompare(id)
 	w.fileInFolders()
 	w.standardPrompts(id)
 	text, _ := w.prompt("build_resume", `{"id":"null"}`)
@@ -144,4 +145,17 @@ func TestStandardSignsInThroughTheSample(t *testing.T) {
 	user.Disconnect(d.URL)
 	rig.Equal(t, "status after disconnecting", assistant.Try("list_resumes", "{}").Status, http.StatusUnauthorized)
 	rig.Lacks(t, user.Open(d.Origin+"/keys").Body, "Tour")
+}
+
+func (w tour) searchAndCompare(id string) {
+	other := w.Call("duplicate_resume", `{"id":%q,"name":"Compared"}`, id).Get("id").Str
+	read := w.Call("get_resume", `{"id":%q,"format":"text"}`, other)
+	rig.Contains(w.T, read.Get("text").Str, "/content/experiences/@exp-1\n", "name: Alex Example")
+	rig.Contains(w.T, read.Get("note").Str, "/customization")
+	w.Call("patch_resume", `{"id":%q,"base":%s,"operations":[{"op":"replace","path":"/content/basics/name","value":"Zoë"}]}`, other, read.Get("base").Raw)
+	w.has(w.Call("search_resumes", `{"query":"ZOË"}`), "resumes", `[{"id":%q,"title":"Compared","matches":{"/content/basics/name":"Zoë"}}]`, other)
+	w.has(w.Call("diff_resumes", `{"id":%q,"otherId":%q}`, id, other), "changes", `[{"path":"/content/basics/name","from":"Alex Example","to":"Zoë"}]`)
+	w.has(w.As(1).Call("search_resumes", `{"query":"Zoë"}`), "resumes", "[]")
+	w.refuses("Not found", "diff_resumes", `{"id":%q,"otherId":"missing"}`, id)
+	w.Call("delete_resume", `{"id":%q}`, other)
 }

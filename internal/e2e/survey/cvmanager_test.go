@@ -65,7 +65,7 @@ func tryCVManager(t *testing.T, origin string) {
 	load("Default")
 	rig.Equal(t, "once the editor has opened", stored("experiences.#.company_name").Raw, companies)
 
-	rig.Equal(t, "tools", owner.tools(), "list_resumes get_resume get_resume_schema get_resume_editing_guide preview_resume_patch patch_resume undo_resume_edit")
+	rig.Equal(t, "tools", owner.tools(), "list_resumes get_resume search_resumes get_resume_schema get_resume_editing_guide preview_resume_patch patch_resume undo_resume_edit")
 	rig.Contains(t, owner.call("get_resume_schema", `{"path":"/experiences/-"}`).Raw, "job_title", "YYYY-MM")
 	rig.Contains(t, owner.call("get_resume_editing_guide", `{}`).Raw, "visible to 0")
 	rig.Contains(t, owner.call("preview_resume_patch", `{"operations":[{"op":"add","path":"/projects/-","value":{"title":"Oven"}}]}`).Raw, "Oven")

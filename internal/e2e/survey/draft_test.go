@@ -52,7 +52,7 @@ func tryMatchersDraft(t *testing.T, origin, document string) {
 	}).run(t)
 
 	rig.Equal(t, "tools", owner.tools(),
-		"list_resumes get_resume get_resume_schema get_resume_editing_guide preview_resume_patch patch_resume undo_resume_edit update_resume download_resume_pdf")
+		"list_resumes get_resume search_resumes diff_resumes get_resume_schema get_resume_editing_guide preview_resume_patch patch_resume undo_resume_edit update_resume download_resume_pdf")
 	owner.call("update_resume", `{"id":%q,"name":"Drafted"}`, id)
 	rig.Equal(t, "the new name", record().Get("data.title").Str, "Drafted")
 	owner.call("delete_resume", `{"id":%q}`, id)

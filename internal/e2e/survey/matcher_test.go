@@ -61,7 +61,7 @@ func tryMatcher(t *testing.T, origin string) {
 		stored: func() gjson.Result { return stored("workExperience") },
 	}).run(t)
 
-	rig.Equal(t, "tools", owner.tools(), "list_resumes get_resume get_resume_schema get_resume_editing_guide preview_resume_patch patch_resume undo_resume_edit update_resume")
+	rig.Equal(t, "tools", owner.tools(), "list_resumes get_resume search_resumes diff_resumes get_resume_schema get_resume_editing_guide preview_resume_patch patch_resume undo_resume_edit update_resume")
 	rig.Equal(t, "the old items' ids", stored("workExperience.#(id<=2)#.id").Raw, "[1,2]")
 	rig.Equal(t, "the new item has a number of its own", stored("workExperience.2.id").Num > 2, true)
 	rig.Contains(t, owner.call("get_resume_schema", `{"path":"/workExperience/-"}`).Raw, "company", "bullet")

@@ -60,6 +60,7 @@ func (s scenario) run(t *testing.T) (*rig.Caddy, assistant) {
 	if !slices.Contains(texts(owner.call("list_resumes", `{}`).Get("resumes"), "id"), s.id) {
 		t.Fatalf("the resume %s is not listed", s.id)
 	}
+	s.readAsText(t, owner)
 	s.edit(t, owner)
 	if s.stranger != nil {
 		s.keepOut(t, connect(t, caddy.Origin+"/mcp", s.stranger(caddy.Origin)))
