@@ -91,7 +91,7 @@ func TestWhatRemovesIsDestructiveWhateverItsMethod(t *testing.T) {
 	d := profileOf(t, api(readOne, "'/resumes/{id}/delete': {post: {operationId: one}}", "/resumes/deleteAll: {post: {operationId: all}}",
 		"/resumes: {delete: {operationId: every}}", "'/notes/remove/{id}': {get: {operationId: note}}", "/tidy: {post: {operationId: tidy, summary: Deletes old drafts}}",
 	), "me")
-	if got := d.Tools.Names(); !slices.Equal(got, []string{"get_resume", "get_resume_schema", "undo_resume_edit", "delete_resume"}) || d.Tools.Find("delete_resume").Operation != "one" {
+	if got := d.Tools.Names(); !slices.Equal(got, []string{"get_resume", "diff_resumes", "get_resume_schema", "undo_resume_edit", "delete_resume"}) || d.Tools.Find("delete_resume").Operation != "one" {
 		t.Fatalf("got %v\n%s", d.Tools.Names(), d.YAML)
 	}
 	profile, err := config.Parse("on.yaml", turnedOn(d))

@@ -34,7 +34,7 @@ func TestTheDocumentsTextStaysText(t *testing.T) {
 		), "me")
 
 		r := d.resume()
-		if r.Read != "read"+odd || d.Extends != "base" || !slices.Equal(d.Tools.Names(), []string{"list_resumes", "get_resume", "get_resume_schema", "undo_resume_edit"}) ||
+		if r.Read != "read"+odd || d.Extends != "base" || !slices.Equal(d.Tools.Names(), []string{"list_resumes", "get_resume", "search_resumes", "diff_resumes", "get_resume_schema", "undo_resume_edit"}) ||
 			len(r.HTML) != 1 || !strings.HasSuffix(r.HTML[0], rawjson.Pointer{"about" + odd}.String()) {
 			t.Fatalf("got\n%s", d.YAML)
 		}

@@ -15,7 +15,6 @@ documents:
     pdf: GET /api/resume/{id}/export?format=pdf
     schema: jadeai.schema.json
     ignore: [/userId, /isDefault, /shareToken, /sharePassword, /viewCount, /sections/*/resumeId, /**/createdAt, /**/updatedAt]
-    design: [/template, /themeConfig]
     list: {operation: GET /api/resume}
     write: {operation: 'PUT /api/resume/{id}', document: ""}
     guide: Sections cannot be added or removed, or change their type. Move one to reorder it, and set its visible to false to hide it.

@@ -91,7 +91,7 @@ func TestReactiveResumeIsSmallAndCheap(t *testing.T) {
 		}
 	}
 	rig.Lacks(t, caddy.Log(), "left out")
-	atMost(t, "the resume tools", size, 14000)
+	atMost(t, "the resume tools", size, 17000)
 	atMost(t, "the outline", len(client.Call("get_resume_schema", "{}").Raw), 4096)
 	for _, section := range gjson.GetBytes(api.data, "sections.@keys").Array() {
 		atMost(t, "an item of "+section.Str, len(client.Call("get_resume_schema", `{"path":"/sections/%s/items/-"}`, section.Str).Raw), 2048)
