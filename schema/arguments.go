@@ -21,6 +21,8 @@ const (
 	callIDArgument = "toolCallId"
 )
 
+var errTooManyValues = fmt.Errorf("The arguments hold more than %d values. Send less in one call.", maxValues)
+
 // Arguments decodes a tool call's arguments and validates them against the
 // whole schema. The error lists everything that is wrong, for the model.
 //
@@ -31,6 +33,9 @@ func (s *Schema) Arguments(raw json.RawMessage) (map[string]json.RawMessage, err
 	given, err := argumentsObject(raw, true)
 	if err != nil {
 		return nil, err
+	}
+	if rawjson.MoreValuesThan(given, maxValues) {
+		return nil, errTooManyValues
 	}
 	var (
 		root      = s.root
@@ -54,15 +59,15 @@ func (s *Schema) Arguments(raw json.RawMessage) (map[string]json.RawMessage, err
 		if omit {
 			omitted = append(omitted, name) // It is decoded all the same, to notice a repeated name.
 		}
+		if rawjson.MoreValuesThan(value, maxValues) {
+			return nil, errTooManyValues // They were inside strings.
+		}
 		d.member(decoded, name, value)
 		arguments[name] = json.RawMessage(value)
 	}
 	for _, name := range omitted {
 		delete(arguments, name)
 		delete(decoded, name)
-	}
-	if count(decoded) > maxValues {
-		return nil, fmt.Errorf("The arguments hold more than %d values. Send less in one call.", maxValues)
 	}
 	if violations := root.violations(decoded, d.faults); len(violations) > 0 {
 		return nil, argumentsError(violations)

@@ -47,7 +47,7 @@ func MeansOmitted(text string) bool { return text == "" || text == "null" }
 // returns any other value as it is.
 func Unquoted(value string) string {
 	if rawjson.IsString(value) {
-		if content := rawjson.Compact([]byte(rawjson.Text(value))); rawjson.IsContainer(content) {
+		if content := rawjson.Compact([]byte(rawjson.Text(value))); rawjson.IsContainer(content) && !rawjson.MoreValuesThan(content, maxValues) {
 			return content
 		}
 	}
@@ -116,7 +116,7 @@ func (m mender) mend(sh *Shape, value string) string {
 	case rawjson.IsString(value) && sh.Types != TypeString && sh != anything:
 		text := rawjson.Text(value)
 		content := strings.TrimSpace(text)
-		if sh.Types.Has(typeOfText(content)&^TypeString) && !sh.accepts(text) && rawjson.Valid([]byte(content)) {
+		if sh.Types.Has(typeOfText(content)&^TypeString) && !sh.accepts(text) && rawjson.Valid([]byte(content)) && !rawjson.MoreValuesThan(content, maxValues) {
 			return m.mend(sh, content)
 		}
 	case rawjson.IsNumber(value) && m.arguments && sh.Types.Has(TypeString) && !sh.Types.Has(TypeNumber):

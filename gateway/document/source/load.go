@@ -14,8 +14,13 @@ import (
 	"github.com/resumegate/resumegate/openapi"
 )
 
-// memberSize is about how many bytes each of a snapshot's members takes.
-const memberSize = 48
+const (
+	// memberSize is about how many bytes each of a snapshot's members takes.
+	memberSize = 48
+	// maxValues bounds a document that is read, and so its outline. It is well above
+	// what a patch may make, since the product may add values of its own.
+	maxValues = 200_000
+)
 
 // resource is a Document that one request reads and one request writes.
 type resource struct {
@@ -61,6 +66,9 @@ func (a *API) parse(reply *upstream.Reply) (*Snapshot, error) {
 	}
 	if !rawjson.IsContainer(s.Body) {
 		return nil, fmt.Errorf("The product's reply holds no %s at %q. The operator should check the profile.", a.name, a.BodyPath)
+	}
+	if rawjson.MoreValuesThan(s.Body, maxValues) {
+		return nil, fmt.Errorf("This %s holds more than %d values, which is the limit.", a.name, maxValues)
 	}
 	if s.Full = s.Body; len(a.Ignored) > 0 {
 		s.Body = without(a.Ignored, nil, s.Full)
