@@ -42,7 +42,8 @@ func (c *checker) tool(tool Tool) {
 		steps = "given"
 	}
 	c.oneOf("operation", tool.Operation, "steps", steps, "download", tool.Download, "list", tool.List, "read", tool.Read, "search", tool.Search, "diff", tool.Diff,
-		"patch", tool.Patch, "preview", tool.Preview, "undo", tool.Undo, "schema", tool.Schema, "guide", tool.Guide, "view", tool.View, "text", tool.Text)
+		"patch", tool.Patch, "preview", tool.Preview, "undo", tool.Undo, "photo", tool.Photo, "schema", tool.Schema, "guide", tool.Guide, "view", tool.View, "text", tool.Text)
+	c.upload(tool)
 	c.must(tool.After == nil || tool.Patch != "", "after is for a patch tool")
 	for _, step := range tool.After {
 		c.call("after", step.Operation, step.Request, append(tool.Args.Names(), "id")...)

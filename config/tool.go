@@ -9,7 +9,7 @@ import (
 )
 
 // Tool is one MCP tool. Exactly one of Operation, Steps, Download, List, Read, Search,
-// Diff, Patch, Preview, Undo, Schema, Guide, View and Text gives its kind; Download may follow Steps.
+// Diff, Patch, Preview, Undo, Photo, Schema, Guide, View and Text gives its kind; Download may follow Steps.
 type Tool struct {
 	Entry `yaml:"-"`
 	// Title and Description default to the operation's own, or the kind's.
@@ -48,6 +48,9 @@ type Tool struct {
 	// Search finds a phrase in all of a user's documents of this name, and Diff compares two.
 	Search string `yaml:"search"`
 	Diff   string `yaml:"diff"`
+	// Photo makes it a link to a page that takes a photo for this document, and Upload says where that goes.
+	Photo  string  `yaml:"photo"`
+	Upload *Upload `yaml:"upload"`
 	// Text makes it fixed text.
 	Text string `yaml:"text"`
 
@@ -109,7 +112,7 @@ func (t *Tool) Calls() []Step {
 
 // Document returns the name of the document that the tool works on, or "".
 func (t *Tool) Document() string {
-	return cmp.Or(t.List, t.Read, t.Search, t.Diff, t.Patch, t.Preview, t.Undo, t.Schema, t.Guide, t.View)
+	return cmp.Or(t.List, t.Read, t.Search, t.Diff, t.Patch, t.Preview, t.Undo, t.Photo, t.Schema, t.Guide, t.View)
 }
 
 // OwnArguments lists the arguments that a document tool has by its kind.
@@ -125,6 +128,8 @@ func (t *Tool) OwnArguments() []string {
 		return []string{"path"}
 	case t.View != "":
 		return []string{"id", "images"}
+	case t.Photo != "":
+		return []string{"id"}
 	case t.Undo != "":
 		return []string{"id", "undo"}
 	case t.Patch == "" && t.Preview == "":

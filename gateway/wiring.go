@@ -124,12 +124,12 @@ func (g *Gateway) recentActivity(ctx context.Context, user, credential string, l
 	return activity, errors.Join(readsErr, writesErr)
 }
 
-// buildLinks builds download links. The owner of a private one signs in at the built-in server.
+// buildLinks builds download and upload links. The owner of a private one signs in at the built-in server.
 func (g *Gateway) buildLinks() error {
 	o := &g.options
 	options := link.Options{
 		URL: o.URL, Store: g.store, Auth: g.auth, Upstream: g.credential, Timeout: g.upstream.Timeout(),
-		Site: page.Site{Name: g.resource.Name}, Logger: o.Logger,
+		Site: page.Site{Name: g.resource.Name}, Receive: g.endpoint.ReceivePhoto, Logger: o.Logger,
 	}
 	if g.oauth != nil {
 		options.Site, options.RequireUser = page.Site{Name: cmp.Or(o.OAuth.Name, g.resource.Name), Logo: o.OAuth.Logo}, g.oauth.RequireUser
@@ -174,7 +174,7 @@ func (g *Gateway) replaceTools(api *upstream.API) error {
 		}
 	}
 	surface := tool.Build(tool.Options{
-		Profile: o.Profile, API: api, Origin: page.Origin(o.URL), Upstream: g.upstream, Do: g.credential.Do, Link: g.links.Make,
+		Profile: o.Profile, API: api, Origin: page.Origin(o.URL), Upstream: g.upstream, Do: g.credential.Do, Link: g.links.Make, UploadLink: g.links.MakeUpload,
 		Store: g.store, Turns: g.editor.Lines(), Journal: g.journal, History: g.history, Undo: !o.UndoOff, OnConflict: o.Metrics.Conflict,
 	})
 	for _, reason := range surface.LeftOut {

@@ -187,6 +187,11 @@ tools:
         and all($steps.resume.data.customSections[] | select(.type == "cover-letter" and (.hidden | not)) | .items[]; .hidden)
       then error("This resume has no visible cover letter.") end
 
+  upload_resume_photo:
+    upload: !replace
+      operation: POST storage/uploadFile # The OpenAPI document omits it.
+      patch: '[{op: "replace", path: "/picture/url", value: .url}, {op: "replace", path: "/picture/hidden", value: false}]'
+
   list_resume_versions:
     description: Lists a resume's saved versions, newest first. Each holds the state after an edit.
 

@@ -204,6 +204,16 @@ tools:
       id: *id
       target?: The default is resume.
 
+  upload_resume_photo:
+    title: Add a photo
+    photo: resume
+    scope: resumes:write
+    event: resume.updated
+    upload:
+      operation: POST photos
+      field: file
+      patch: '[{op: "add", path: "/content/basics/photo", value: .path}]'
+
   delete_resume:
     title: Delete a resume
     description: Deletes a resume and its versions for good. There is no undo, so confirm with the user first.

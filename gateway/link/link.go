@@ -1,5 +1,6 @@
-// Package link turns a file from the upstream into a link that a browser can
-// open. The file is never stored: the link holds the request that fetches it.
+// Package link makes short-lived links that a browser can open: to download a file
+// from the upstream, or to upload a photo to it. No file is ever stored: a download
+// link holds the request that fetches it, and a photo is only passed on.
 package link
 
 import (
@@ -45,12 +46,14 @@ type Options struct {
 	// RequireUser reports whether a browser is signed in as a user, and otherwise has it
 	// sign in and return to a path below URL. It is nil without the built-in server.
 	RequireUser func(w http.ResponseWriter, r *http.Request, user, path string) bool
+	// Receive takes the photo from an upload link.
+	Receive Receiver
 	// Timeout is how long the upstream may take to begin its reply.
 	Timeout time.Duration
 	Logger  *slog.Logger
 }
 
-// Links makes and serves download links.
+// Links makes and serves links.
 type Links struct {
 	options Options
 }
@@ -70,6 +73,9 @@ type target struct {
 	Opener string    `json:"opener,omitempty"`
 	Kind   auth.Kind `json:"kind,omitempty"`
 	User   string    `json:"user,omitempty"`
+	// Upload is set, in place of Request, for an upload link. Taken is the hash of the file that used it up.
+	Upload *Upload `json:"upload,omitempty"`
+	Taken  string  `json:"taken,omitempty"`
 }
 
 type linkResult struct {
@@ -82,21 +88,34 @@ type linkResult struct {
 // link opens only with the credential that made it, or for its owner in a browser.
 func (l *Links) Make(ctx context.Context, caller *auth.Caller, request openapi.Request, private bool) (json.RawMessage, error) {
 	to := target{Ticket: caller.Ticket, Request: request, Scopes: caller.Scopes}
-	token := secret.Token(userHash(caller.User))
-	result := linkResult{URL: l.addressOf(token), ExpiresAt: time.Now().Add(life).UTC().Truncate(time.Second)}
+	note := ""
 	if private {
 		to.Opener, to.Kind, to.User = caller.Credential, caller.Kind, caller.User
-		result.Note = "The link is private: in a browser, the user is asked to sign in."
+		note = "The link is private: in a browser, the user is asked to sign in."
 		if caller.Kind == auth.KindIssuer {
-			result.Note = "The link opens only with the credential that made it, and not in a browser."
+			note = "The link opens only with the credential that made it, and not in a browser."
 		}
 	}
-	record := store.Record{Key: keyOf(token), Value: secret.KeyOf(token).Seal(sealPurpose, rawjson.Marshal(to)), Expires: result.ExpiresAt}
-	if err := l.options.Store.Put(ctx, record); err != nil {
-		l.options.Logger.Error("a download link could not be stored", "error", err)
+	return l.create(ctx, caller, to, life, note)
+}
+
+// create stores a new link, and returns a tool's result for it.
+func (l *Links) create(ctx context.Context, caller *auth.Caller, to target, life time.Duration, note string) (json.RawMessage, error) {
+	token := secret.Token(userHash(caller.User))
+	result := linkResult{URL: l.addressOf(token), ExpiresAt: time.Now().Add(life).UTC().Truncate(time.Second), Note: note}
+	if l.put(ctx, token, to, result.ExpiresAt) != nil {
 		return nil, errors.New("The link could not be made. Try again shortly.")
 	}
 	return rawjson.Marshal(result), nil
+}
+
+// put stores a token's target, and logs a failure.
+func (l *Links) put(ctx context.Context, token string, to target, expires time.Time) error {
+	err := l.options.Store.Put(ctx, store.Record{Key: keyOf(token), Value: secret.KeyOf(token).Seal(sealPurpose, rawjson.Marshal(to)), Expires: expires})
+	if err != nil {
+		l.options.Logger.Error("a link could not be stored", "error", err)
+	}
+	return err
 }
 
 func (l *Links) addressOf(token string) string {

@@ -18,7 +18,7 @@ const (
 )
 
 var (
-	//go:embed key.html
+	//go:embed *.html
 	templates embed.FS
 	keyPage   = page.Parse(templates, "key.html")
 )
@@ -69,8 +69,7 @@ func (l *Links) admitByKey(w http.ResponseWriter, r *http.Request, to target) bo
 	case err == nil && owner.User == to.User:
 		return true
 	case err == nil, errors.Is(err, auth.ErrRejected):
-		page.SetSecurityHeaders(w)
-		http.Redirect(w, r, l.addressOf(path.Base(r.URL.Path))+"?"+wrongKeyParameter, http.StatusSeeOther)
+		redirect(w, r, l.addressOf(path.Base(r.URL.Path))+"?"+wrongKeyParameter)
 	default:
 		l.refuse(w, err)
 	}

@@ -1,7 +1,6 @@
 package link
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,21 +13,23 @@ import (
 	"strings"
 	"time"
 
-	"github.com/resumegate/resumegate/gateway/auth"
 	"github.com/resumegate/resumegate/gateway/page"
-	"github.com/resumegate/resumegate/gateway/store"
 	"github.com/resumegate/resumegate/gateway/upstream"
 )
 
 // maxOpens is how often a link can be opened. Each costs an upstream call.
 const maxOpens = 20
 
-// ServeHTTP streams the file of the link that the path ends in.
+// ServeHTTP answers the link that the path ends in. A download is streamed.
 func (l *Links) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	token := path.Base(r.URL.Path)
 	to, err := l.open(r.Context(), token)
 	if err != nil {
 		l.refuse(w, err)
+		return
+	}
+	if to.Upload != nil {
+		l.serveUpload(w, r, token, to)
 		return
 	}
 	// Only a private link's page has a form to post.
@@ -62,42 +63,28 @@ func (l *Links) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-var errUsedUp = errors.New("the link has been opened too often")
-
 // fetch starts the download that a link stands for.
-func (l *Links) fetch(ctx context.Context, token string, target target) (*http.Response, error) {
-	if wait, err := l.options.Store.Take(ctx, keyOf(token), maxOpens, life); err != nil {
+func (l *Links) fetch(ctx context.Context, token string, to target) (*http.Response, error) {
+	if err := l.count(ctx, keyOf(token), maxOpens, life); err != nil {
 		return nil, err
-	} else if wait > 0 {
-		return nil, errUsedUp // It expires before the wait is over.
 	}
-	maker, err := l.options.Auth.Resume(ctx, target.Ticket)
+	maker, err := l.maker(ctx, to)
 	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(target.Scopes, func(scope string) bool { return !maker.Has(scope) }) {
-		return nil, auth.ErrRejected
-	}
-	response, err := l.options.Upstream.Open(ctx, maker, target.Request)
-	if fault, ok := errors.AsType[*upstream.Error](err); ok && fault.Status == http.StatusUnauthorized {
-		err = cmp.Or(l.options.Auth.Denied(ctx, maker), err)
-	}
-	return response, err
+	response, err := l.options.Upstream.Open(ctx, maker, to.Request)
+	return response, l.denied(ctx, maker, err)
 }
 
 // refuse shows the page for an error on the way to a file.
 func (l *Links) refuse(w http.ResponseWriter, err error) {
 	fault, _ := errors.AsType[*upstream.Error](err)
-	limit, _ := errors.AsType[*auth.Throttled](err)
-	if fault != nil && fault.Status == http.StatusTooManyRequests {
-		limit = &auth.Throttled{Wait: fault.Wait}
-	}
-	switch {
+	switch limit := limitIn(err); {
 	case errors.Is(err, errUsedUp):
 		page.Error(w, http.StatusGone, "This link is used up", fmt.Sprintf("A link opens %d times. Ask your assistant for a new one.", maxOpens))
 	case limit != nil:
 		page.Error(w, http.StatusTooManyRequests, "Too many requests", "Wait "+limit.Announce(w.Header())+", then ask your assistant for a new link.")
-	case errors.Is(err, store.ErrNotFound), errors.Is(err, auth.ErrRejected), errors.Is(err, auth.ErrKeyRefused), fault != nil && fault.Status == http.StatusUnauthorized:
+	case isEnded(err):
 		page.Error(w, http.StatusNotFound, "This link has expired", "Ask your assistant for a new one.")
 	case fault != nil && fault.Status/100 == 4:
 		page.Error(w, fault.Status, "The file is not available", fault.Message)
@@ -108,6 +95,12 @@ func (l *Links) refuse(w http.ResponseWriter, err error) {
 		l.options.Logger.Warn("a download failed", "error", err)
 		page.Error(w, http.StatusServiceUnavailable, "The file could not be fetched", "Try again in a moment.")
 	}
+}
+
+// redirect answers a posted form, so that a reload does not post it again.
+func redirect(w http.ResponseWriter, r *http.Request, address string) {
+	page.SetSecurityHeaders(w)
+	http.Redirect(w, r, address, http.StatusSeeOther)
 }
 
 // safeTypes are the media types that a browser will not run, even from a script or

@@ -16,6 +16,7 @@ import (
 	"github.com/resumegate/resumegate/gateway/document/history"
 	"github.com/resumegate/resumegate/gateway/event"
 	"github.com/resumegate/resumegate/gateway/journal"
+	"github.com/resumegate/resumegate/gateway/link"
 	"github.com/resumegate/resumegate/gateway/store"
 	"github.com/resumegate/resumegate/gateway/turn"
 	"github.com/resumegate/resumegate/gateway/upstream"
@@ -33,11 +34,13 @@ type Options struct {
 	// Do calls the upstream with the credential that it gets for a caller.
 	Do func(ctx context.Context, caller *auth.Caller, request openapi.Request) (*upstream.Reply, error)
 	// Link returns {url, expiresAt} for the file that a request fetches.
-	Link    func(ctx context.Context, caller *auth.Caller, request openapi.Request, private bool) (json.RawMessage, error)
-	Store   store.Store
-	Turns   *turn.Lines
-	Journal *journal.Journal
-	History *history.History
+	Link func(ctx context.Context, caller *auth.Caller, request openapi.Request, private bool) (json.RawMessage, error)
+	// UploadLink returns {url, expiresAt} for a page that takes a photo.
+	UploadLink func(ctx context.Context, caller *auth.Caller, upload link.Upload) (json.RawMessage, error)
+	Store      store.Store
+	Turns      *turn.Lines
+	Journal    *journal.Journal
+	History    *history.History
 	// Undo has patches keep undo records. Without it no undo tool is offered.
 	Undo bool
 	// OnConflict is called when the upstream's version guard refuses a write.

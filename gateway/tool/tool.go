@@ -41,6 +41,8 @@ type Tool struct {
 	structured bool
 	limits     config.Limits
 	run        runFunc
+	// receive is set only for a photo tool.
+	receive receiveFunc
 }
 
 // Request is who is calling a tool, and what else their request says.
@@ -110,6 +112,8 @@ func (s *Surface) newToolOfKind(spec config.Tool) (*Tool, error) {
 		return s.diffTool(spec, kind), nil
 	case spec.Undo != "":
 		return s.undoTool(spec, kind)
+	case spec.Photo != "":
+		return s.photoTool(spec, kind)
 	case spec.Schema != "":
 		return schemaTool(spec, kind), nil
 	case spec.View != "":

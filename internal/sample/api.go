@@ -39,6 +39,7 @@ var handlers = map[string]handler{
 	"getResumeStatistics":  plain(getResumeStatistics),
 	"getResumeAnalysis":    plain(getResumeAnalysis),
 	"analyzeResume":        plain(analyzeResume),
+	"uploadPhoto":          uploadPhoto,
 
 	"listFolders":  plain(listFolders),
 	"createFolder": taking(createFolder),

@@ -32,6 +32,8 @@ type operation struct {
 	Route, Summary string
 	// Input is the query of a GET, and the JSON body of any other method.
 	Input shorthand
+	// Form, in place of Input, is the one field of a multipart body, which takes a file.
+	Form string
 	// Reply is the JSON reply. Without it or File, the reply is 204.
 	Reply shorthand
 	// File is the media type of a reply that is a file.
@@ -119,6 +121,9 @@ func (o operation) describe(id string) object {
 		}
 	} else if o.Input != nil {
 		out["requestBody"] = object{"required": true, "content": asJSON(o.Input)}
+	} else if o.Form != "" {
+		form := object{"type": "object", "required": []string{o.Form}, "properties": object{o.Form: object{"type": "string", "format": "binary"}}}
+		out["requestBody"] = object{"required": true, "content": object{"multipart/form-data": object{"schema": form}}}
 	}
 	out["parameters"] = parameters
 

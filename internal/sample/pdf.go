@@ -24,6 +24,9 @@ func downloadResumePdf(c *call, in struct{ Target string }) (pdfFile, error) {
 		}
 		s.Sections, name = []section{{Title: "Cover letter", Entries: []entry{plainEntry(s.CoverLetter)}}}, name+"-cover-letter"
 	}
+	if s.photoFile, err = photoAt(c, s.Photo); err != nil && !isMissing(err) {
+		return pdfFile{}, err
+	}
 	file, err := s.pdf(name)
 	return file, cmp.Or(err, count(c, r, func(s *statistics) { s.Downloads, s.LastDownloadedAt = s.Downloads+1, new(now()) }))
 }
@@ -43,6 +46,11 @@ func (s sheet) pdf(name string) (pdfFile, error) {
 		doc.Ln(above)
 		doc.SetFont("go", style, size)
 		doc.MultiCell(0, size/2, strings.Map(basicPlane, text), "", "L", false)
+	}
+	if s.photoFile != nil {
+		asJPEG := fpdf.ImageOptions{ImageType: "JPEG"}
+		doc.RegisterImageOptionsReader("photo", asJPEG, bytes.NewReader(s.photoFile))
+		doc.ImageOptions("photo", 20, 0, 28, 28, true, asJPEG, 0, "")
 	}
 	write("B", 22, 0, s.Name)
 	write("", 12, 0, s.Headline)

@@ -26,6 +26,7 @@ func Open(dir string) (*Product, error) {
 	p := &Product{db: db, mux: http.NewServeMux()}
 	p.routeAPI()
 	p.routePages()
+	p.mux.HandleFunc("GET "+photosPath, p.servePhoto)
 	return p, nil
 }
 
@@ -33,7 +34,11 @@ func Open(dir string) (*Product, error) {
 func (p *Product) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
-	r.Body = http.MaxBytesReader(w, r.Body, maxRequest)
+	limit := int64(maxRequest)
+	if r.URL.Path == apiBase+"/photos" {
+		limit = maxPhoto
+	}
+	r.Body = http.MaxBytesReader(w, r.Body, limit)
 	p.mux.ServeHTTP(w, r)
 }
 

@@ -14,7 +14,10 @@ import (
 
 // sheet is a resume as a reader sees it: visible items only, in the chosen order.
 type sheet struct {
-	Name, Headline               string
+	Name, Headline string
+	// Photo is a path on this site, and photoFile the JPEG there once it has been loaded.
+	Photo                        string
+	photoFile                    []byte
 	Contacts                     []string
 	Sections                     []section
 	Template, Theme, Font, Color string
@@ -50,7 +53,7 @@ func sheetOf(raw json.RawMessage) sheet {
 	data := gjson.ParseBytes(raw)
 	basics, style := data.Get("content.basics"), data.Get("customization")
 	s := sheet{
-		Name: basics.Get("name").Str, Headline: basics.Get("headline").Str,
+		Name: basics.Get("name").Str, Headline: basics.Get("headline").Str, Photo: basics.Get("photo").Str,
 		Contacts: texts(basics, "email", "phone", "location", "website"),
 		Template: style.Get("template").Str, Theme: style.Get("theme").Str,
 		Font: style.Get("fonts.body").Str, Color: style.Get("colors.primary").Str,

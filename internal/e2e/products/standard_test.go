@@ -16,6 +16,7 @@ func TestStandardTour(t *testing.T) {
 	w.editAndUndo(id)
 	w.tailorACopy(id)
 	w.searchAndCompare(id)
+	w.addAPhoto(id)
 	w.fileInFolders()
 	w.standardPrompts(id)
 	text, _ := w.prompt("build_resume", `{"id":"null"}`)

@@ -12,6 +12,7 @@ schemas:
               phone: *text
               location: *text
               website: &url {type: string, default: "", pattern: "^(https?://.+)?$", description: "An http(s) address, or empty."}
+              photo?: {type: string, pattern: "^(/photos/.+)?$", description: "The path of an uploaded photo, or empty."}
           summary: &html {type: string, default: "", description: "HTML: p, ul, ol, li, strong, em, a."}
           experiences:
             type: array

@@ -145,6 +145,12 @@ operations:
     route: POST /resumes/{id}/analysis
     summary: Score a resume by fixed rules, without AI, and save the result.
     reply: Analysis
+  uploadPhoto:
+    route: POST /photos
+    summary: Store a JPEG, PNG or WebP picture, and return the path for a resume's photo.
+    form: file
+    reply:
+      fields: {path: string}
 
   listFolders:
     route: GET /folders

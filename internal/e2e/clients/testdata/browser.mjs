@@ -59,6 +59,7 @@ function splitWords() {
 await serve({
   open: async (url) => (await page.goto(url)).status(),
   fill: (field, text) => page.locator(`[name=${field}]`).fill(text),
+  choose: (field, path) => page.locator(`[name=${field}]`).setInputFiles(path),
   press: (name) => page.getByRole("button", { name }).click(),
   follow: (name) => page.getByRole("link", { name }).first().click(),
   click: (text) => page.getByText(text).click(),
