@@ -10,15 +10,14 @@ import (
 	"github.com/resumegate/resumegate/internal/clip"
 )
 
-// Distances on a page are shares of its height.
 const (
-	// maxQuote is how much of a line is quoted.
-	maxQuote = 60
-	// marginBand is how near the edge a header or footer lies.
+	// maxQuote is how many bytes of text are quoted.
+	maxQuote = 50
+	// marginBand is how near the edge a header or footer lies, as a share of the page's height.
 	marginBand = 0.1
-	// footerGap is how many times its own height a footer may be below the text, and be known by that alone.
-	footerGap = 4
-	// columnsStartWithin is how far down a second column may start.
+	// A footer that is on one page only lies more than footerGap rows below the text, and is less than footerHeight rows high.
+	footerGap, footerHeight = 4, 3
+	// columnsStartWithin is how far down the page a second column may start.
 	columnsStartWithin = 0.5
 )
 
@@ -36,7 +35,7 @@ type Page struct {
 
 // Span is the text of a page, or of a column.
 type Span struct {
-	// Starts and Ends quote the highest and the lowest line.
+	// Starts and Ends quote the text at its top and at its bottom.
 	Starts string `json:"starts,omitempty"`
 	Ends   string `json:"ends,omitempty"`
 	// Full is how far down the page the text reaches, in percent.
@@ -85,32 +84,38 @@ func repeatedLines(contents []content) map[marginLine]int {
 	return counts
 }
 
-// withoutFooter drops the lines near the bottom edge if a wide gap sets them off from the rest.
+// withoutFooter drops the lines near the bottom edge, if they are a row or two that a wide gap sets off.
 func withoutFooter(lines []line) []line {
 	inBand := func(l line) bool { return l.top > 1-marginBand }
-	textBottom, footer := 0.0, box{top: 1, bottom: 1}
+	textBottom, rowHeight, footer := 0.0, 0.0, box{top: 1}
 	for _, l := range lines {
-		if !inBand(l) {
+		if inBand(l) {
+			footer, rowHeight = footer.union(l.box), max(rowHeight, l.height())
+		} else {
 			textBottom = max(textBottom, l.bottom)
-		} else if l.top < footer.top {
-			footer = l.box
 		}
 	}
-	if footer.top-textBottom > footerGap*footer.height() {
+	if footer.top-textBottom > footerGap*rowHeight && footer.height() < footerHeight*rowHeight {
 		return slices.DeleteFunc(lines, inBand)
 	}
 	return lines
 }
 
-// spanOf describes one or more lines. Of those that are level, it quotes the one drawn first.
+// spanOf describes one or more lines. A first or last line is often a word or two, so
+// each quote goes on into the lines that are drawn next to it, as far as those run down the page.
 func spanOf(lines []line) Span {
 	highest := slices.MinFunc(lines, func(a, b line) int { return cmp.Compare(a.top, b.top) })
 	lowest := slices.MaxFunc(lines, func(a, b line) int { return cmp.Compare(a.bottom, b.bottom) })
-	quote := func(level line) string {
-		i := slices.IndexFunc(lines, func(l line) bool { return l.levelWith(level.box) })
-		return clip.Text(lines[max(i, 0)].text, maxQuote)
+	first := slices.IndexFunc(lines, func(l line) bool { return l.top <= highest.bottom })
+	last := slices.Index(lines, lowest)
+	starts, ends := lines[first].text, lowest.text
+	for i := first + 1; i < len(lines) && len(starts) <= maxQuote && lines[i].bottom >= lines[i-1].top; i++ {
+		starts += " " + lines[i].text
 	}
-	return Span{Starts: quote(highest), Ends: quote(lowest), Full: percent(lowest.bottom)}
+	for i := last; i > 0 && len(ends) <= maxQuote && lines[i].bottom >= lines[i-1].top; i-- {
+		ends = lines[i-1].text + " " + ends
+	}
+	return Span{Starts: clip.Text(starts, maxQuote), Ends: clip.Tail(ends, maxQuote), Full: percent(lowest.bottom)}
 }
 
 // columnsOf returns a page's two columns, or nil. One column is drawn after the other, so

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 	"runtime/debug"
 	"sync"
 	"time"
@@ -18,7 +19,7 @@ import (
 
 const (
 	// maxMemory bounds the memory of PDFium while it reads one PDF.
-	maxMemory = 96 << 20
+	maxMemory = 64 << 20
 	// wasmPage is the unit of a WebAssembly memory's size.
 	wasmPage = 64 << 10
 	// startTimeout is how long a call waits for PDFium to be compiled.
@@ -33,7 +34,20 @@ type engine struct {
 	ready chan struct{}
 	pool  pdfium.Pool
 	err   error
+
+	// mu is held while an instance is made, and next is the memory that it gets.
+	mu   sync.Mutex
+	next fixedMemory
 }
+
+// fixedMemory is a WebAssembly memory that grows in place. wazero's own is copied as it
+// grows, and two PDFs that reached the limit left several hundred MB of garbage.
+type fixedMemory []byte
+
+func (m fixedMemory) Reallocate(size uint64) []byte { return m[:size] }
+
+// Free does nothing: wazero may call it while Go code still reads the memory.
+func (fixedMemory) Free() {}
 
 // processEngine starts to compile PDFium when it is first called. That takes
 // seconds, so it is done once for the process, and goes on if its caller leaves.
@@ -45,15 +59,17 @@ var processEngine = sync.OnceValue(func() *engine {
 
 func (e *engine) compile() {
 	defer close(e.ready)
-	// Compiling leaves several times as much garbage as code.
+	// Compiling takes some 300 MB, of which a tenth is needed afterwards.
 	defer debug.FreeOSMemory()
 	defer func() {
 		if cause := recover(); cause != nil {
 			e.err = fmt.Errorf("%v", cause)
 		}
 	}()
+	allocator := experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory { return e.next })
 	e.pool, e.err = webassembly.Init(webassembly.Config{
-		MaxTotal: maxRenders,
+		Context:  experimental.WithMemoryAllocator(context.Background(), allocator),
+		MaxTotal: -1, // The queue has the limit.
 		// The defaults would give PDFium all the host's files, and the process's output.
 		FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
 		RuntimeConfig: wazero.NewRuntimeConfig().
@@ -79,15 +95,29 @@ func (e *engine) wait(ctx context.Context) error {
 }
 
 // run gives work a new instance of PDFium, which is stopped when ctx ends. No instance
-// is used twice, so a PDF can neither harm nor read what the next one leaves in memory.
+// is used twice, so a PDF can neither harm another nor read what that left in memory.
 func (e *engine) run(ctx context.Context, work func(pdfium.Pdfium) error) error {
-	instance, err := e.pool.GetInstanceWithContext(ctx)
+	memory, release, err := reserve(maxMemory)
 	if err != nil {
 		return err
 	}
-	// Kill frees the instance whole. Close would run more of PDFium, with no time limit.
-	kill := sync.OnceFunc(func() { _ = instance.Kill() })
-	defer kill()
-	defer context.AfterFunc(ctx, kill)()
+	defer release()
+	instance, err := e.newInstance(ctx, memory)
+	if err != nil {
+		return err
+	}
+	// Kill frees the instance whole. Close would run more of PDFium.
+	defer func() { _ = instance.Kill() }()
+	// go-pdfium has no method that sets the context of an instance's calls, and
+	// to Kill it from another goroutine races with the call that is running.
+	reflect.ValueOf(instance.GetImplementation()).Elem().FieldByName("Context").Set(reflect.ValueOf(ctx))
 	return work(instance)
+}
+
+func (e *engine) newInstance(ctx context.Context, memory fixedMemory) (pdfium.Pdfium, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.next = memory
+	defer func() { e.next = nil }()
+	return e.pool.GetInstanceWithContext(ctx)
 }

@@ -62,3 +62,12 @@ func mustRead(t *testing.T, request Request) *Report {
 	}
 	return report
 }
+
+// bomb returns a small PDF that draws a million shapes, which PDFium holds all at once.
+func bomb() []byte {
+	form := streamOf("/Subtype/Form/BBox[0 0 9 9]", strings.Repeat("0 0 9 9 re f ", 1000))
+	return fileOf(square, []string{form}, strings.Repeat("/X Do ", 1000))
+}
+
+// slowPage is a page that takes minutes to draw, and little memory.
+var slowPage = "/Half gs " + strings.Repeat("0 0 m 999 9 l 990 999 l 9 990 l f ", 50000)

@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	// MaxPages is how many pages are described.
-	MaxPages = 20
+	// maxPages is how many pages are described.
+	maxPages = 20
 	// defaultTimeout bounds the reading of one PDF.
 	defaultTimeout = 10 * time.Second
 	// headerWithin is how far into a file PDFium looks for the header.
@@ -48,7 +48,7 @@ type Request struct {
 type Report struct {
 	// Count is the number of its pages.
 	Count int
-	// Pages describes them, up to MaxPages.
+	// Pages describes them, up to maxPages.
 	Pages []Page
 	// Pictures shows the first pages, as many as fit in the limits.
 	Pictures []Picture
@@ -73,16 +73,19 @@ func Read(ctx context.Context, request Request) (*Report, error) {
 	if !bytes.Contains(file[:min(len(file), headerWithin)], []byte("%PDF-")) {
 		return nil, errNotPDF
 	}
-	if err := renders.take(ctx); err != nil {
+	if err := renders.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
-	defer renders.give()
+	defer renders.Release(1)
 
 	timeout := cmp.Or(request.Timeout, defaultTimeout)
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("The product's PDF takes longer to read than the limit of %s.", timeout))
-	defer cancel()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	limit := &budget{left: timeout, expire: func() { cancel(fmt.Errorf("The product's PDF takes longer to read than the limit of %s.", timeout)) }}
 	report := new(Report)
-	err = engine.run(ctx, func(instance pdfium.Pdfium) error { return report.read(instance, file, request.Pictures) })
+	err = engine.run(ctx, func(instance pdfium.Pdfium) error {
+		return report.read(ctx, limit, instance, file, request.Pictures)
+	})
 	switch {
 	case err == nil, len(report.Pages) > 0:
 		// A page that cannot be drawn costs only its picture and those after it.
@@ -98,31 +101,28 @@ func Read(ctx context.Context, request Request) (*Report, error) {
 }
 
 // read fills in the report: first all of Pages, and then Pictures one by one.
-func (r *Report) read(instance pdfium.Pdfium, file []byte, pictures bool) error {
-	opened, err := instance.OpenDocument(&requests.OpenDocument{File: &file})
+func (r *Report) read(ctx context.Context, limit *budget, instance pdfium.Pdfium, file []byte, pictures bool) error {
+	var pages []openPage
+	err := limit.spend(ctx, func() (err error) {
+		pages, r.Count, err = open(instance, file)
+		return err
+	})
 	if err != nil {
 		return err
 	}
-	count, err := instance.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
-	if err != nil || count.PageCount < 1 {
-		return cmp.Or(err, errBroken)
-	}
-	r.Count = count.PageCount
-	pages := make([]openPage, min(r.Count, MaxPages))
 	contents := make([]content, len(pages))
-	for i := range pages {
-		pages[i] = openPage{instance, requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: i}}}
-		if contents[i], err = pages[i].content(); err != nil {
+	for i, page := range pages {
+		if err := limit.spend(ctx, func() (err error) { contents[i], err = page.content(); return err }); err != nil {
 			return err
 		}
 	}
-	r.Pages = describe(contents)
-	if !pictures {
+	if r.Pages = describe(contents); !pictures {
 		return nil
 	}
 	room := maxPictureBytes
 	for _, page := range pages[:min(len(pages), maxPictures)] {
-		picture, err := page.picture()
+		var picture Picture
+		err := limit.spend(ctx, func() (err error) { picture, err = page.picture(); return err })
 		if room -= len(picture.JPEG); err != nil || room < 0 {
 			return err
 		}
@@ -135,4 +135,20 @@ func (r *Report) read(instance pdfium.Pdfium, file []byte, pictures bool) error 
 type openPage struct {
 	instance pdfium.Pdfium
 	page     requests.Page
+}
+
+// open returns a PDF's pages up to maxPages, and how many it has in all.
+func open(instance pdfium.Pdfium, file []byte) (pages []openPage, count int, err error) {
+	opened, err := instance.OpenDocument(&requests.OpenDocument{File: &file})
+	if err != nil {
+		return nil, 0, err
+	}
+	counted, err := instance.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
+	if err != nil || counted.PageCount < 1 {
+		return nil, 0, cmp.Or(err, errBroken)
+	}
+	for i := range min(counted.PageCount, maxPages) {
+		pages = append(pages, openPage{instance, requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: i}}})
+	}
+	return pages, counted.PageCount, nil
 }

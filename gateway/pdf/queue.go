@@ -2,38 +2,36 @@ package pdf
 
 import (
 	"context"
-	"errors"
+	"net/http"
 	"sync"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/resumegate/resumegate/gateway/inflight"
+	"github.com/resumegate/resumegate/gateway/respond"
 )
 
 const (
 	// maxRenders is how many PDFs the process reads at once. A user has one of them at most.
 	maxRenders = 2
 	// maxUsers is how many users may have calls in the queue. Each holds one PDF at most.
-	maxUsers = 8
+	maxUsers = 16
 	// maxUserCalls is how many calls each of them may have there.
-	maxUserCalls = 5
+	maxUserCalls = 8
 )
 
-// The errors for a call that finds the queue full.
+// The refusals of a call that finds the queue full.
 var (
-	ErrUserBusy = errors.New("Too many of your PDFs are being read at once. Wait for those calls, and then try again.")
-	ErrBusy     = errors.New("The gateway is reading too many PDFs at once. Try again in a few seconds.")
-)
-
-// slots is a semaphore.
-type slots chan struct{}
-
-func (s slots) take(ctx context.Context) error {
-	select {
-	case s <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
+	errUserBusy = &respond.Refusal{
+		Status: http.StatusTooManyRequests, Code: inflight.Code, Wait: time.Second,
+		Message: "Too many of your PDFs are being read at once. Try again once some have finished.",
 	}
-}
-
-func (s slots) give() { <-s }
+	errBusy = &respond.Refusal{
+		Status: http.StatusServiceUnavailable, Code: inflight.Code, Wait: respond.OutageWait,
+		Message: "The gateway is reading too many PDFs at once. Try again shortly.",
+	}
+)
 
 // queue runs each user's calls one at a time, and bounds those that wait.
 type queue struct {
@@ -43,13 +41,13 @@ type queue struct {
 
 type userCalls struct {
 	count   int
-	running slots
+	running *semaphore.Weighted
 }
 
 // The limits are the process's, as its memory is, so all gateways and configs share them.
 var (
 	calls   = queue{users: map[string]*userCalls{}}
-	renders = make(slots, maxRenders)
+	renders = semaphore.NewWeighted(maxRenders)
 )
 
 // enter waits for the user's earlier calls, or refuses at once if the queue is full.
@@ -58,12 +56,12 @@ func (q *queue) enter(ctx context.Context, user string) (leave func(), err error
 	if err != nil {
 		return nil, err
 	}
-	if err := own.running.take(ctx); err != nil {
+	if err := own.running.Acquire(ctx, 1); err != nil {
 		q.remove(user)
 		return nil, err
 	}
 	return func() {
-		own.running.give()
+		own.running.Release(1)
 		q.remove(user)
 	}, nil
 }
@@ -74,12 +72,12 @@ func (q *queue) add(user string) (*userCalls, error) {
 	own := q.users[user]
 	switch {
 	case own == nil && len(q.users) == maxUsers:
-		return nil, ErrBusy
+		return nil, errBusy
 	case own == nil:
-		own = &userCalls{running: make(slots, 1)}
+		own = &userCalls{running: semaphore.NewWeighted(1)}
 		q.users[user] = own
 	case own.count == maxUserCalls:
-		return nil, ErrUserBusy
+		return nil, errUserBusy
 	}
 	own.count++
 	return own, nil

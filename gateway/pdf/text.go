@@ -2,7 +2,6 @@ package pdf
 
 import (
 	"fmt"
-	"math"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -11,8 +10,14 @@ import (
 	"github.com/klippa-app/go-pdfium/responses"
 )
 
-// maxCharacters bounds the text of one page. A dense A4 page has about 6,000.
-const maxCharacters = 60000
+const (
+	// Unknown stands in a quote for a character that is drawn, but that the PDF does not name.
+	Unknown = utf8.RuneError
+	// hyphenAtLineEnd is what PDFium gives for such a hyphen.
+	hyphenAtLineEnd = '\x02'
+	// maxCharacters bounds the text of one page. A dense A4 page has about 6,000.
+	maxCharacters = 60000
+)
 
 var errTooMuchText = fmt.Errorf("A page of the product's PDF has more than the limit of %d characters.", maxCharacters)
 
@@ -24,9 +29,6 @@ func (b box) union(other box) box {
 }
 
 func (b box) height() float64 { return b.bottom - b.top }
-
-// levelWith reports whether two boxes share some of their height.
-func (b box) levelWith(other box) bool { return b.top <= other.bottom && other.top <= b.bottom }
 
 // line is text that the page draws in one row, with no other text in between.
 type line struct {
@@ -62,13 +64,12 @@ func (p openPage) content() (c content, err error) {
 		text.Reset()
 	}
 	for _, character := range characters {
-		r, _ := utf8.DecodeRuneInString(character.Text)
-		switch at := place(character.PointPosition); {
+		switch r, at := character.r, place(character.at); {
 		case r == '\n':
 			endLine()
 		case unicode.IsSpace(r) && text.Len() > 0:
 			text.WriteByte(' ')
-		case unicode.IsSpace(r), r == utf8.RuneError, !unicode.IsGraphic(r): // As are the glyphs of an icon font.
+		case unicode.IsSpace(r), !unicode.IsGraphic(r): // As are the glyphs of an icon font.
 		case at.top > 1 || at.bottom < 0 || at.left > 1 || at.right < 0:
 			c.cutOff = true
 		default:
@@ -89,12 +90,19 @@ func (p openPage) content() (c content, err error) {
 	return c, err
 }
 
-// characters counts the page's characters first, since each then takes memory outside PDFium's limit.
-func (p openPage) characters() ([]*responses.GetPageTextStructuredChar, error) {
+// character is one character of a page, or a space or line break that PDFium has inferred.
+type character struct {
+	r  rune
+	at responses.CharPosition
+}
+
+// characters returns the page's text in the order in which it is drawn.
+func (p openPage) characters() ([]character, error) {
 	text, err := p.instance.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: p.page})
 	if err != nil {
 		return nil, err
 	}
+	// They are counted first, since each then takes memory outside PDFium's limit.
 	count, err := p.instance.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: text.TextPage})
 	if err != nil {
 		return nil, err
@@ -102,14 +110,26 @@ func (p openPage) characters() ([]*responses.GetPageTextStructuredChar, error) {
 	if count.Count > maxCharacters {
 		return nil, errTooMuchText
 	}
-	if _, err := p.instance.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: text.TextPage}); err != nil {
-		return nil, err
-	}
 	all, err := p.instance.GetPageTextStructured(&requests.GetPageTextStructured{Page: p.page, Mode: requests.GetPageTextStructuredModeChars})
 	if err != nil {
 		return nil, err
 	}
-	return all.Chars, nil
+	characters := make([]character, len(all.Chars))
+	for i, found := range all.Chars {
+		// Where a font does not say which character a glyph is, PDFium gives the glyph's number.
+		unmapped, err := p.instance.FPDFText_HasUnicodeMapError(&requests.FPDFText_HasUnicodeMapError{TextPage: text.TextPage, Index: i})
+		if err != nil {
+			return nil, err
+		}
+		characters[i] = character{Unknown, found.PointPosition}
+		if r, _ := utf8.DecodeRuneInString(found.Text); r == hyphenAtLineEnd && !unmapped.HasUnicodeMapError {
+			characters[i].r = '-'
+		} else if !unmapped.HasUnicodeMapError {
+			characters[i].r = r
+		}
+	}
+	_, err = p.instance.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: text.TextPage})
+	return characters, err
 }
 
 // placer returns the function that finds a position on the page as it is shown.
@@ -130,6 +150,6 @@ func (p openPage) placer() (func(responses.CharPosition) box, error) {
 	return func(at responses.CharPosition) box {
 		x1, x2 := along(xs, at.Left, at.Top), along(xs, at.Right, at.Bottom)
 		y1, y2 := along(ys, at.Left, at.Top), along(ys, at.Right, at.Bottom)
-		return box{math.Min(x1, x2), math.Min(y1, y2), math.Max(x1, x2), math.Max(y1, y2)}
+		return box{min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2)}
 	}, nil
 }

@@ -1,11 +1,13 @@
 package tool
 
 import (
+	"bytes"
 	"context"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/resumegate/resumegate/config"
 	"github.com/resumegate/resumegate/gateway/document"
@@ -67,7 +69,7 @@ func (s *Surface) viewTool(spec config.Tool, kind *document.Type) (t *Tool, err 
 		return nil, err
 	}
 	t = &Tool{ReadOnly: true, Idempotent: true, run: v.run}
-	t.Description = fmt.Sprintf("See a %s as it prints: each PDF page's first and last line, and the %% of its height used.", spec.View)
+	t.Description = fmt.Sprintf("See a %s as it prints: how each page of its PDF starts and ends, and the %% of its height used.", spec.View)
 	t.declared.add(v.id, nonEmptyString, true)
 	t.declared.add(v.images, json.RawMessage(`{"type":"boolean","description":"Get pictures too, to judge the look."}`), false)
 	return t, nil
@@ -107,7 +109,7 @@ func (v *view) fill(ctx context.Context, request Request, images bool, result *R
 	if err != nil {
 		return err
 	}
-	result.Text = rawjson.Marshal(viewResult{Pages: report.Pages, Note: leftOutOf(report, images), Warnings: json.RawMessage(warnings)})
+	result.Text = rawjson.Marshal(viewResult{Pages: report.Pages, Note: noteOn(report, images), Warnings: json.RawMessage(warnings)})
 	meta := viewMeta{Tool: v.name, PageCount: report.Count, Pages: []viewPicture{}}
 	for _, picture := range report.Pictures {
 		shown := viewPicture{Width: picture.Width, Height: picture.Height}
@@ -126,13 +128,17 @@ func (v *view) fill(ctx context.Context, request Request, images bool, result *R
 	return nil
 }
 
-// leftOutOf says what the limits kept from the model, or returns "".
-func leftOutOf(report *pdf.Report, images bool) string {
-	switch described := min(report.Count, pdf.MaxPages); {
-	case images && len(report.Pictures) < report.Count:
-		return fmt.Sprintf("The PDF has %d pages. Within the limits, the first %d are described, and the first %d have pictures.", report.Count, described, len(report.Pictures))
-	case described < report.Count:
-		return fmt.Sprintf("The PDF has %d pages. Only the first %d are described.", report.Count, described)
+// noteOn says what the model does not get of a PDF, or returns "".
+func noteOn(report *pdf.Report, images bool) string {
+	var notes []string
+	if len(report.Pages) < report.Count {
+		notes = append(notes, fmt.Sprintf("The PDF has %d pages. Only the first %d are described.", report.Count, len(report.Pages)))
 	}
-	return ""
+	if images && len(report.Pictures) < report.Count {
+		notes = append(notes, fmt.Sprintf("Pictures of only %d of the %d pages fit in the limits.", len(report.Pictures), report.Count))
+	}
+	if bytes.ContainsRune(rawjson.Marshal(report.Pages), pdf.Unknown) {
+		notes = append(notes, string(pdf.Unknown)+" is a character that prints well, but that the PDF does not name.")
+	}
+	return strings.Join(notes, " ")
 }

@@ -14,3 +14,15 @@ func Text(text string, limit int) string {
 	}
 	return text[:limit] + "…"
 }
+
+// Tail is Text for the end of a text: what does not fit is cut from its start.
+func Tail(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	start := len(text) - limit
+	for start < len(text) && !utf8.RuneStart(text[start]) {
+		start++
+	}
+	return "…" + text[start:]
+}

@@ -13,3 +13,11 @@ func TestTextCutsBetweenCharacters(t *testing.T) {
 		}
 	}
 }
+
+func TestTailCutsBetweenCharacters(t *testing.T) {
+	for limit, want := range map[int]string{0: "…", 4: "…ller", 5: "…ller", 6: "…üller", 7: "Müller"} {
+		if got := Tail("Müller", limit); got != want {
+			t.Errorf("limit %d: got %q, want %q", limit, got, want)
+		}
+	}
+}
