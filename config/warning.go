@@ -1,6 +1,7 @@
 package config
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/resumegate/resumegate/config/expr"
@@ -38,13 +39,20 @@ func (c *checker) warnings(document Document) {
 		c.about(rule.At, "the warning "+rule.Name)
 		c.must(len(rule.Paths) > 0 && rule.When != nil && rule.Say != "", "it needs paths, when and say")
 		for _, pattern := range rule.Paths {
-			c.pointer("an item of paths", pattern)
+			c.warningPattern("an item of paths", pattern)
 		}
 		inValue, inDocument := rule.SplitReads()
 		for _, pattern := range append(inValue, inDocument...) {
-			c.pointer("an item of reads", pattern)
+			c.warningPattern("an item of reads", pattern)
 		}
 		c.must(rule.When == nil || len(inDocument) > 0 || !strings.Contains(rule.When.String(), "$document"),
 			"$document holds only what reads lists: add the parts that it needs, each with a leading slash")
 	}
+}
+
+var indexStep = regexp.MustCompile(`/\d+(/|$)`)
+
+func (c *checker) warningPattern(setting, pattern string) {
+	c.pointer(setting, pattern)
+	c.must(!indexStep.MatchString(pattern), "%s cannot name an item by its index, since items move: use * in %s", setting, pattern)
 }

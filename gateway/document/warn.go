@@ -2,6 +2,7 @@ package document
 
 import (
 	"context"
+	"slices"
 
 	"github.com/resumegate/resumegate/gateway/document/patch"
 	"github.com/resumegate/resumegate/gateway/document/warning"
@@ -19,6 +20,9 @@ func (t *Type) Warnings(ctx context.Context, body string) string {
 
 // warnings returns the result's member for the warnings that the patch causes.
 func (d *draft) warnings(ctx context.Context) rawjson.Member {
+	if !slices.ContainsFunc(d.report.changes, func(c change) bool { return d.kind.warnings.Reads(c.path) }) {
+		return rawjson.Member{}
+	}
 	return member("warnings", warning.Report(d.kind.warnings.Caused(ctx, d.base.Body, d.body), func(path rawjson.Pointer) rawjson.Pointer {
 		return d.judge.AsSeen(patch.Locate(d.body, path, d.kind.rules.IDKey))
 	}))

@@ -45,7 +45,7 @@ func Report(findings []Finding, show func(rawjson.Pointer) rawjson.Pointer) stri
 			e.Found = append(e.Found, text)
 		}
 		switch {
-		case slices.Equal(last[i], finding.Path):
+		case last[i] != nil && slices.Equal(last[i], finding.Path), finding.Path == nil:
 		case len(e.Paths) < maxPaths:
 			e.Paths = append(e.Paths, clip.Text(show(finding.Path).String(), maxPath))
 		default:

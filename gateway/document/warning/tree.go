@@ -2,8 +2,8 @@ package warning
 
 import (
 	"slices"
-	"strconv"
 
+	"github.com/resumegate/resumegate/config/expr"
 	"github.com/resumegate/resumegate/internal/rawjson"
 )
 
@@ -82,27 +82,54 @@ func (n *node) differsIn(patterns rawjson.Patterns, path rawjson.Pointer, idKey 
 	return n.reordered
 }
 
-// pick returns the parts of value that the patterns name, in the objects and arrays
-// that lead to them, or "" if there is none. path is the value's own.
-func pick(value string, patterns rawjson.Patterns, path rawjson.Pointer) string {
+// pick returns, as jq's input, the parts of one side that the patterns name, in the objects
+// and arrays that lead to them. It is nil if there are none. path is the node's own.
+func (n *node) pick(on side, patterns rawjson.Patterns, path rawjson.Pointer) any {
+	value := n.values[on]
 	switch {
+	case value == "":
+		return nil
 	case patterns.Match(path):
-		return value
+		return decode(value)
 	case !rawjson.IsContainer(value) || !patterns.MatchBelow(path):
-		return ""
-	case rawjson.IsObject(value):
-		members := rawjson.Members(value)
-		for i, member := range members {
-			members[i].Value = pick(member.Value, patterns, append(path, member.Name))
+		return nil
+	case rawjson.IsArray(value):
+		// The node's children are not in this side's order.
+		items := []any{}
+		for _, item := range rawjson.Children(value) {
+			items = append(items, only(item).pick(after, patterns, append(path, "-")))
 		}
-		return rawjson.Object(members...)
+		return items
 	}
-	var items []string
-	for _, item := range rawjson.Children(value) {
-		if item = pick(item, patterns, append(path, strconv.Itoa(len(items)))); item == "" {
-			item = "null"
+	members := map[string]any{}
+	add := func(name string, child *node, on side) {
+		if picked := child.pick(on, patterns, append(path, name)); picked != nil {
+			members[name] = picked
 		}
-		items = append(items, item)
 	}
-	return rawjson.Array(items)
+	if n.children == nil {
+		for name, member := range rawjson.Children(value) {
+			add(name, only(member), after)
+		}
+	}
+	for i := range n.children {
+		if child := &n.children[i]; !child.isItem {
+			add(child.token, child, on)
+		}
+	}
+	return members
+}
+
+// only returns a node that has a value on the side after, and none before.
+func only(value string) *node { return &node{values: [2]string{after: value}} }
+
+// decode is expr.Decode, without the cost of a decoder for what rules mostly read.
+func decode(value string) any {
+	switch {
+	case rawjson.IsString(value):
+		return rawjson.Text(value)
+	case value == "true", value == "false":
+		return value == "true"
+	}
+	return expr.Decode([]byte(value))
 }

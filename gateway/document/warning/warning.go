@@ -19,6 +19,8 @@ const timeout = time.Second
 // Rules are the warning rules of one kind of document. They are safe for concurrent use.
 type Rules struct {
 	rules []rule
+	// read holds every part of the document that some rule reads.
+	read  rawjson.Patterns
 	idKey string
 }
 
@@ -32,6 +34,7 @@ type rule struct {
 // New prepares the rules. idKey names the member that holds an item's id.
 func New(warnings []config.Warning, idKey string) (_ Rules, err error) {
 	rules := make([]rule, len(warnings))
+	var read rawjson.Patterns
 	for i, warning := range warnings {
 		r := &rules[i]
 		r.Warning = warning
@@ -48,8 +51,24 @@ func New(warnings []config.Warning, idKey string) (_ Rules, err error) {
 		if r.inDocument, err = rawjson.ParsePatterns(inDocument...); err != nil {
 			return Rules{}, err
 		}
+		read = append(read, r.inDocument...)
+		for _, path := range r.paths {
+			for _, part := range r.inValue {
+				read = append(read, slices.Concat(path, part))
+			}
+		}
 	}
-	return Rules{rules, idKey}, nil
+	return Rules{rules, read, idKey}, nil
+}
+
+// Reads reports whether an edit at this path can change anything that a rule reads.
+func (r Rules) Reads(path rawjson.Pointer) bool {
+	for steps := range len(path) + 1 {
+		if r.read.Match(path[:steps]) {
+			return true
+		}
+	}
+	return r.read.MatchBelow(path)
 }
 
 // Finding is one fault that a rule found.
@@ -134,7 +153,7 @@ func (s *search) visit(ctx context.Context, n *node, path rawjson.Pointer, item 
 		item, itemDepth = n, len(path)
 	}
 	if s.rule.paths.Match(path) && (s.everywhere || n.differsIn(s.rule.inValue, path[len(path):], s.idKey)) {
-		texts, message := s.check(ctx, value, path)
+		texts, message := s.check(ctx, n, path)
 		for _, text := range texts {
 			s.found = append(s.found, Finding{slices.Clone(path), fault{s.identity(item), path[itemDepth:].String(), text, message}})
 		}
@@ -159,9 +178,9 @@ func (s *search) identity(item *node) string {
 }
 
 // check runs the rule's condition on one value. It returns a text for each fault, which may be "".
-func (s *search) check(ctx context.Context, value string, path rawjson.Pointer) (texts []string, message string) {
+func (s *search) check(ctx context.Context, n *node, path rawjson.Pointer) (texts []string, message string) {
 	if s.document == nil && len(s.rule.inDocument) > 0 {
-		s.document = expr.Decode([]byte(pick(s.root.values[s.side], s.rule.inDocument, nil)))
+		s.document = s.root.pick(s.side, s.rule.inDocument, path[len(path):])
 	}
 	steps := make([]any, len(path))
 	for i, token := range path {
@@ -169,7 +188,7 @@ func (s *search) check(ctx context.Context, value string, path rawjson.Pointer) 
 	}
 	ctx, cancel := context.WithDeadline(ctx, s.deadline)
 	defer cancel()
-	result, err := s.rule.When.Run(ctx, expr.Decode([]byte(pick(value, s.rule.inValue, nil))), expr.Vars{Document: s.document, Path: steps})
+	result, err := s.rule.When.Run(ctx, n.pick(s.side, s.rule.inValue, path[len(path):]), expr.Vars{Document: s.document, Path: steps})
 	if err != nil {
 		s.outOfTime = ctx.Err() != nil
 		return []string{""}, "The profile's warning rule " + s.rule.Name + " failed here, so this was not checked."
