@@ -74,11 +74,91 @@ documents:
       /metadata/layout/pages/*/fullWidth: false
       /metadata/layout/pages/*/sidebar: []
     design: [/picture, /metadata, /**/icon, /**/iconColor, /**/columns]
+    warnings:
+      summary_not_in_layout: null
+      markdown:
+        paths:
+          - /summary/content
+          - /sections/*/items/*/description
+          - /sections/experience/items/*/roles/*/description
+          - /customSections/*/items/*/description
+          - /customSections/*/items/*/roles/*/description
+          - /customSections/*/items/*/content
+          - /customSections/*/items/*/recipient
+      no_heading:
+        paths: &sections [/summary, /sections/*, /customSections/*]
+        reads: [title, type, hidden, content, items/*/hidden]
+        when: |
+          (.title | trim) == "" and (.hidden | not) and .type != "cover-letter"
+          and (.type or (.content // "") != "" or any(.items[]?; .hidden | not))
+        say: This section prints with no heading. Set its title.
+      # A cover letter has a PDF of its own, and leafish prints the summary in its header.
+      not_in_layout:
+        paths: *sections
+        reads: [id, type, hidden, content, items/*/hidden, /metadata/layout/pages, /metadata/template]
+        when: |
+          (.id // $path[-1]) as $key
+          | select(all($document.metadata.layout.pages[]; (.main | index($key)) or (.fullWidth | not) and (.sidebar | index($key)) | not)
+            and (.hidden | not) and .type != "cover-letter"
+            and (.type or (.content // "") != "" and $document.metadata.template != "leafish" or any(.items[]?; .hidden | not)))
+          | $key
+        say: >-
+          This section does not print, because no page of the layout shows it (a fullWidth page shows no sidebar).
+          Add its key or id at /metadata/layout/pages/0/main/-, or set its hidden to true.
+          To place a new section in the same patch, give it an id of your own.
+      twice_in_layout:
+        paths: [/metadata/layout/pages]
+        when: "[.[] | .main[], (select(.fullWidth | not) | .sidebar[])] | group_by(.) | map(.[1])"
+        say: The layout lists this section more than once, and it prints each time. Remove all but one.
+      unknown_in_layout:
+        paths: [/metadata/layout/pages/*/main/*, /metadata/layout/pages/*/sidebar/*]
+        reads: [/sections/*/hidden, /customSections/*/id]
+        when: select(IN("summary", ($document.sections | keys[]), $document.customSections[].id) | not)
+        say: This names no section, and is ignored. Use summary, a key of /sections or a custom section's id, or remove it.
+      cover_letter_in_layout:
+        paths: [/customSections/*]
+        reads: [id, type, hidden, /metadata/layout/pages]
+        when: .type == "cover-letter" and (.hidden | not) and (.id | IN($document.metadata.layout.pages[] | .main[], (select(.fullWidth | not) | .sidebar[])))
+        say: If the resume is shared, its public PDF includes this cover letter. Remove its id from /metadata/layout/pages; its own PDF needs no place there.
+      unnamed_item:
+        paths: [/sections/*/items/*, /customSections/*/items/*]
+        reads: [hidden, company, school, name, network, language, title, organization]
+        when: select(.hidden | not) | [keys[] as $key | select(.[$key] | strings | trim == "") | $key]
+        say: An item does not print while this field is blank. Fill it in.
+      unnamed_role:
+        paths: [/sections/experience/items/*/roles/*/position, /customSections/*/items/*/roles/*/position]
+        when: trim == ""
+        say: A role does not print while its position is blank. Fill it in.
+      color:
+        paths: [/metadata/design/colors/*, /picture/borderColor, /picture/shadowColor]
+        when: select(test("^\\s*(#[0-9a-f]{3}|#[0-9a-f]{6}|black|)\\s*$|rgba?\\(?\\s*([\\d.]+%?[,\\s]+){2}[\\d.]"; "i") | not)
+        say: "This color prints as black. Write it as rgba(30, 58, 138, 1) or #1e3a8a."
+      # The product has some 500 fonts and no API that lists them. So this knows only what is surely not
+      # one: a lower-case start, a CSS list, and the fonts of Windows and macOS that people ask for.
+      font:
+        paths: [/metadata/typography/*/fontFamily]
+        when: |
+          select(test("^[^A-Z]|[,\"']| $|^(Helvetica|Arial|Calibri|Cambria|Garamond) |^Times( Roman)?$|^Source (Sans|Serif) Pro$|^Computer Modern$")
+            or test("^(Aptos|Avenir|Baskerville|Book Antiqua|Bookman|Candara|Century|Comic Sans|Consolas|Constantia|Corbel|Courier New|Didot|Franklin Gothic|Frutiger|Futura|Georgia|Gill Sans|Gotham|Impact|Lucida|Menlo|Microsoft YaHei|Minion|Monaco|Myriad|Optima|Palatino|PingFang|Proxima Nova|Rockwell|San Francisco|Segoe|SF Pro|SimHei|SimSun|Tahoma|Trebuchet|Univers|Verdana)\\b"))
+        say: Reactive Resume has no such font, and prints IBM Plex Serif instead. Use one such as Inter, Roboto, Lato, Helvetica, Merriweather or EB Garamond.
     guide: |
       /basics is the person, /summary and /sections hold the content, and /metadata is the design.
       To hide an item or a section without losing it, set its hidden to true.
-      A section shows only if /metadata/layout/pages lists its key or, for a custom section, its id.
+      A shared resume's public data includes what is hidden.
+      A section shows only if /metadata/layout/pages lists its key or, for a custom section, its id. It has a heading only if it has a title.
+      To add and place a custom section in one patch, choose its id: [{"op":"add","path":"/customSections/-","value":{"id":"talks","type":"projects","title":"Talks","items":[]}},{"op":"add","path":"/metadata/layout/pages/0/main/-","value":"talks"}]
       The resume's own name, slug and tags are not part of the document: update_resume changes those.
+
+      ## Design
+      /metadata/template has one column in onyx, bronzor, kakuna, lapras, meowth, rhyhorn and scizor, and a sidebar in azurill, chikorita, ditgar, ditto, gengar, glalie, leafish and pikachu.
+      A fontFamily in /metadata/typography is one of some 500 popular Google Fonts, spelled exactly. Any other name prints as IBM Plex Serif, not always with a warning. These work: Inter, Roboto, Open Sans, Lato, Source Sans 3, IBM Plex Sans, Helvetica, Arial, Calibri, Merriweather, Lora, EB Garamond, IBM Plex Serif, Times New Roman, Computer Modern Serif.
+      A color is rgba(30, 58, 138, 1) or #1e3a8a, never a name.
+
+      ## To fit one page
+      1. Each item of /metadata/layout/pages starts a new page, as does a section's startOnNewPage. Move all the sections into the first item, and remove the others.
+      2. In /metadata/typography/body, lower lineHeight to 1.2 and fontSize to 9. In /metadata/page, lower gapY (between items) to 3 and marginY (also between sections) to 10. Each saves up to a tenth.
+      3. If it is still too long, a template with a sidebar saves about a quarter. Or ask the user what to hide or shorten.
+      Check with view_resume. The format free-form is one page of any length, which does not suit paper.
 
 tools:
   get_resume: null
@@ -132,8 +212,20 @@ tools:
     steps:
       - &others {operation: listResumes, when: .slug == null, request: "{}", as: others}
       - operation: createResume
-        request: .tags //= [] | .slug //= (.name | slug($steps.others | map(.slug)))
-    result: '{id: ., url: "\($origin)/builder/\(.)"}'
+        as: id
+        request: .tags //= [] | .slug //= (.name | slug([$steps.others[]?.slug]))
+      # The product leaves titles empty, and its PDF then has no headings. These are the words that its editor shows.
+      - {operation: getResume, request: "{id: $steps.id}", as: created}
+      - operation: patchResume
+        when: any($steps.created.data | .summary, .sections[], .customSections[]; .title == "")
+        request: |
+          {id: $steps.id, operations: [$steps.created.data
+            | ["summary", "summary", .summary], (.sections | to_entries[] | ["sections/\(.key)", .key, .value]),
+              (.customSections | to_entries[] | ["customSections/\(.key)", .value.type, .value])
+            | select(.[2].title == "")
+            | {op: "replace", path: "/\(.[0])/title", value: (.[1] | (.[:1] | ascii_upcase) + .[1:])}]}
+    result: '{id: $steps.id, url: "\($origin)/builder/\($steps.id)"}'
+    destructive: false
 
   # Import and duplicate both overwrite the locale, so a last step puts it back.
   import_resume:
@@ -163,7 +255,7 @@ tools:
         as: id
         request: |
           $steps.original as $from
-          | .name //= "\($from.name) (copy)" | .tags //= $from.tags | .slug //= (.name | slug($steps.others | map(.slug)))
+          | .name //= "\($from.name) (copy)" | .tags //= $from.tags | .slug //= (.name | slug([$steps.others[]?.slug]))
       - operation: patchResume
         request: '{id: $steps.id, operations: [{op: "replace", path: "/metadata/page/locale", value: $steps.original.data.metadata.page.locale}]}'
     result: '{id, name, url: "\($origin)/builder/\(.id)"}'
@@ -179,6 +271,22 @@ tools:
     result: |
       $steps.resume | {id, name, slug, tags, isPublic,
         shareUrl: (if .isPublic then "\($origin)/\($steps.session.user.username | @uri)/\(.slug | @uri)" else null end)}
+      + if $args.isPublic then {public: [
+          "Anyone with the link\(if .hasPassword then " and its password" else "" end) sees the resume"
+          + ([.data.basics | ("email", "phone", "location") as $key | select(.[$key] != "") | $key]
+             | if . == [] then "." else ", including its \(join(", "))." end),
+          (.data | [.metadata.layout.pages[] | .main[], (select(.fullWidth | not) | .sidebar[])] as $placed
+           | ([(select(.picture.hidden and .picture.url != "") | "/picture"),
+               (path(.summary, .sections[], .customSections[]) as $at | getpath($at) | ($at | "/" + join("/")) as $path
+                | select((.content // "") != "" or (.items | length) > 0)
+                | if .hidden or ((.id // $at[-1]) | IN($placed[]) | not) then $path
+                  else "\($path)/items/\(.items // [] | to_entries[] | select(.value.hidden).key)" end)]
+              | select(. != [])
+              | "Its public data also holds what is hidden or not in the layout: \(.[:10] | join(", "))\(if length > 10 then " and \(length - 10) more" else "" end). To keep that private, share a copy without it."),
+             (.customSections | to_entries[]
+              | select(.value | .type == "cover-letter" and (.hidden | not) and any(.items[]; .hidden | not) and (.id | IN($placed[])))
+              | "The public page and PDF show the cover letter /customSections/\(.key). To keep it private, share a copy without it."),
+             (select(.metadata.notes != "") | "The notes stay private."))]} else {} end
       + if $steps.before then {oldTags: $steps.before.tags} else {} end
 
   download_resume_pdf:

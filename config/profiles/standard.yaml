@@ -50,10 +50,36 @@ documents:
     schema: "#/components/schemas/ResumeData"
     html: [/content/summary, /content/*/*/description]
     design: [/customization]
+    warnings:
+      # Only forms that plain text rarely has. The first test spares most values the slower pattern.
+      markdown:
+        paths: [/content/summary, /content/*/*/description]
+        when: |
+          strings | select(contains("**") or contains("](") or contains("# ") or contains("`") or contains("* ")
+            or contains("\n- ") or contains(">- ") or startswith("- "))
+          | [gsub("(?s)<(code|pre)\\b.*?</(code|pre)>"; "") | match([
+              "\\B\\*\\*[^\\s*/]([^*<]*[^\\s*/])?\\*\\*\\B",
+              "\\B`[^\\s`<][^`<]*`\\B",
+              "\\[[^\\]<]+\\]\\((https?://|mailto:)[^\\s)]+\\)",
+              "(^|\\n|<p>)(#{2,6} |# \\p{Lu})[^\\n<]*",
+              "^[-*] \\pL[^\\n<]*|(^|\\n|<p>|<br ?/?>)[-*] [^\\n<]+(\\n|</p>\\s*<p>|<br ?/?>)[-*] "
+            ] | join("|"); "g").string | ltrimstr("<p>") | trim]
+        say: Markdown prints as typed. Write HTML, such as <strong>, <a href> and <ul><li>.
+      not_in_layout:
+        paths: [/content/*]
+        reads: ["*/isVisible", /customization/sectionsOrder]
+        when: arrays | any(.isVisible) and ($path[1] | IN($document.customization.sectionsOrder[]) | not)
+        say: &unlisted This section is not shown. To show it, add its key to /customization/sectionsOrder.
+      summary_not_in_layout:
+        paths: [/content/summary]
+        reads: [/customization/sectionsOrder]
+        when: . != "" and ("summary" | IN($document.customization.sectionsOrder[]) | not)
+        say: *unlisted
     guide: |
       /content is what the resume says, /customization is how it looks, and /coverLetter is plain text.
       To hide an item without losing it, set its isVisible to false.
       /customization/sectionsOrder lists the sections that are shown, in order.
+      /customization/template is classic, sidebar or compact, and /customization/fonts/body is sans, serif or mono.
       The resume's own name, tags and folder are not part of the document.
     list:
       operation: listResumes
@@ -143,6 +169,11 @@ tools:
       isPublic?: Whether anyone with the link can see it.
     result: |
       {id, name, slug, tags, isPublic, shareUrl: (if .isPublic then $origin + .sharePath else null end)}
+      + if $args.isPublic then {public: [
+          "Anyone with the link sees what the resume shows"
+          + ([.data.content.basics | ("email", "phone", "location") as $key | select(.[$key] != "") | $key]
+             | if . == [] then "." else ", including its \(join(", "))." end),
+          "Hidden items and the cover letter stay private."]} else {} end
       + if $steps.before then {oldTags: $steps.before.tags} else {} end
 
   lock_resume:

@@ -48,7 +48,7 @@ func (m *reactiveMock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.WriteString(w, "[]")
 	case r.Method == http.MethodPatch && m.locked:
 		refuse(http.StatusInternalServerError, `{"code":"RESUME_LOCKED"}`)
-	case r.Method == http.MethodPatch && gjson.GetBytes(body, "expectedUpdatedAt").Str != m.updatedAt():
+	case r.Method == http.MethodPatch && gjson.GetBytes(body, "expectedUpdatedAt").Exists() && gjson.GetBytes(body, "expectedUpdatedAt").Str != m.updatedAt():
 		refuse(http.StatusConflict, `{"code":"RESUME_VERSION_CONFLICT"}`)
 	case r.Method == http.MethodPatch:
 		patch, _ := jsonpatch.DecodePatch([]byte(gjson.GetBytes(body, "operations").Raw))
