@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/resumegate/resumegate/gateway/document/source"
+	"github.com/resumegate/resumegate/gateway/inflight"
 	"github.com/resumegate/resumegate/gateway/journal"
 	"github.com/resumegate/resumegate/internal/rawjson"
 )
@@ -24,6 +25,8 @@ type edit struct {
 	seen       *seen
 	// requestCtx ends when the caller goes. The context that run gets does not.
 	requestCtx context.Context
+	// workDone is set while the edit has a turn at the CPU.
+	workDone func()
 
 	call journal.Call
 	// write is the journal's record, from the first write on.
@@ -38,9 +41,15 @@ func (t *Type) newEdit(requestCtx context.Context, s Session, id string, p Patch
 		return nil, err
 	}
 	e := &edit{kind: t, document: document, request: p, requestCtx: requestCtx, call: s.Call}
-	if p.Undo == nil {
-		e.operations, err = parseOperations(p.Parts)
+	if p.Undo != nil {
+		return e, nil
 	}
+	done, err := inflight.HeavyIfLarge(requestCtx, p.size())
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	e.operations, err = parseOperations(p.Parts)
 	return e, err
 }
 
@@ -49,6 +58,7 @@ func (e *edit) run(ctx context.Context) (Outcome, error) {
 	options := &e.kind.options
 	giveUp := time.Now().Add(options.Upstream.Timeout())
 	defer e.endWrite(ctx, source.Unknown)
+	defer e.endWork()
 
 	// 1. Load the document and the caller's baselines. A call that has landed before ends here.
 	now, isCached, repeat, err := e.start(ctx)
@@ -57,9 +67,12 @@ func (e *edit) run(ctx context.Context) (Outcome, error) {
 	}
 	for attempt := 1; err == nil; attempt++ {
 		// 2. Resolve each operation's path against the baselines, complete its value, and apply it.
+		if err = e.beginWork(ctx, now); err != nil {
+			break
+		}
 		d := e.apply(now)
 		if err := e.cancelled(); err != nil {
-			return Outcome{}, &wordedError{"The call was cancelled, so nothing was written.", err}
+			return Outcome{}, cancelledError(err)
 		}
 		// 3. Validate.
 		refusal := e.validate(d)
@@ -69,13 +82,17 @@ func (e *edit) run(ctx context.Context) (Outcome, error) {
 				return e.answerUnsaved(ctx, d, refusal)
 			}
 			// No write will check that the cached snapshot is current, so a read must.
-			now, err = e.document.load(ctx)
+			e.endWork()
+			now, err = e.load(ctx)
 			isCached = false
 			continue
 		}
 
 		// 4. Record the call in the journal, and save: guarded by the version that was loaded, or else in the turn.
-		if err := e.beginWrite(ctx, d); err != nil {
+		e.endWork()
+		if err := e.cancelled(); err != nil {
+			return Outcome{}, cancelledError(err)
+		} else if err := e.beginWrite(ctx, d); err != nil {
 			return Outcome{}, err
 		}
 		saved := e.save(ctx, d)
@@ -97,7 +114,7 @@ func (e *edit) run(ctx context.Context) (Outcome, error) {
 		} else if attempt > 1 {
 			// The random wait keeps two writers from colliding each time.
 			time.Sleep(rand.N(time.Duration(attempt) * 10 * time.Millisecond))
-			now, err = e.document.load(ctx)
+			now, err = e.load(ctx)
 		}
 	}
 	e.endWrite(ctx, source.Failed)
@@ -121,7 +138,7 @@ func (e *edit) start(ctx context.Context) (now loaded, isCached bool, repeat *Ou
 	now = e.document.last()
 	isCached = !e.preview && earlier == nil && now.Snapshot != nil && now.outline.Hash == state.Hash && e.document.source.CanSaveFrom(now.Snapshot)
 	if !isCached {
-		now, err = e.document.load(ctx)
+		now, err = e.load(ctx)
 	}
 	if err == nil && earlier != nil {
 		repeat, err = e.answerRepeat(ctx, earlier, state, now)
@@ -135,12 +152,27 @@ func (e *edit) start(ctx context.Context) (now loaded, isCached bool, repeat *Ou
 	return now, isCached, repeat, err
 }
 
+// load reads the document afresh. Until a write has begun, it stops when the caller goes.
+func (e *edit) load(ctx context.Context) (loaded, error) {
+	if e.write == nil && !e.preview {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(e.requestCtx, cancel)()
+	}
+	return e.document.load(ctx)
+}
+
 // cancelled returns an error if the caller has gone and no write has begun.
 func (e *edit) cancelled() error {
 	if e.write != nil {
 		return nil
 	}
 	return e.requestCtx.Err()
+}
+
+func cancelledError(cause error) error {
+	return &wordedError{"The call was cancelled, so nothing was written.", cause}
 }
 
 // beginWrite records the call before its first write.

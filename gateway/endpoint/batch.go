@@ -28,6 +28,9 @@ func (e *Endpoint) serveBatch(whole *call, body []byte) reply {
 	var replies []json.RawMessage
 	size := 0
 	for i, body := range messages {
+		if i > 0 && whole.ctx.Err() != nil {
+			break // The client has gone.
+		}
 		c := &call{ctx: whole.ctx, request: whole.request, id: whole.id, start: time.Now(), arena: whole.arena, hold: whole.hold, caller: whole.caller}
 		c.message.ID = json.RawMessage(rawjson.Get(string(body), "id"))
 		answer, err := reply{}, error(nil)

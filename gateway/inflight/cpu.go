@@ -36,6 +36,14 @@ func Heavy(ctx context.Context) (done func(), err error) {
 	}), nil
 }
 
+// HeavyIfLarge is Heavy for decoding or checking this many bytes of a caller's JSON. A few need no turn.
+func HeavyIfLarge(ctx context.Context, bytes int) (done func(), err error) {
+	if bytes <= Small/2 {
+		return func() {}, nil
+	}
+	return Heavy(ctx)
+}
+
 // userTurn returns the line in which the heavy work of a hold's user waits.
 func (h *Hold) userTurn() *semaphore.Weighted {
 	l := h.limiter

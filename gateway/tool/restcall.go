@@ -9,10 +9,12 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
 
 	"github.com/resumegate/resumegate/config/expr"
 	"github.com/resumegate/resumegate/gateway/document"
 	"github.com/resumegate/resumegate/gateway/document/large"
+	"github.com/resumegate/resumegate/gateway/inflight"
 	"github.com/resumegate/resumegate/gateway/journal"
 	"github.com/resumegate/resumegate/gateway/upstream"
 	"github.com/resumegate/resumegate/internal/rawjson"
@@ -29,6 +31,8 @@ type restCall struct {
 	// write is the journal's record of the call, from its first write on.
 	write *journal.Write
 	note  callNote
+	// detach makes the call outlive its client. It returns false if the client has gone already.
+	detach func() bool
 	// unanswered is set from when a write is sent until it has a clear answer.
 	unanswered bool
 	// emptyStatus is the status of the last reply if that was an empty one to a POST, and else 0.
@@ -59,13 +63,15 @@ func (r *rest) run(ctx context.Context, request Request, args arguments) Result 
 			continue
 		}
 		var err error
-		if args[argument], err = kind.Check(args[argument]); err != nil {
+		if args[argument], err = checkDocument(ctx, kind, args[argument]); err != nil {
 			return Result{Err: err}
 		}
 	}
 	if !r.readOnly {
-		// A client that hangs up must not cut a write in half.
-		ctx = context.WithoutCancel(ctx)
+		// A client that hangs up ends the call only until its first write, which must not be cut in half.
+		work, cancel := context.WithCancel(context.WithoutCancel(ctx))
+		defer cancel()
+		c.detach, ctx = sync.OnceValue(context.AfterFunc(ctx, cancel)), work
 	}
 	defer c.endWrite(ctx)
 	result := &c.result
@@ -94,6 +100,16 @@ func (r *rest) run(ctx context.Context, request Request, args arguments) Result 
 		result.Err = fmt.Errorf("The product accepted a change, so check before you repeat it. After that: %w", result.Err)
 	}
 	return *result
+}
+
+// checkDocument checks an argument that is a whole document.
+func checkDocument(ctx context.Context, kind *document.Type, body json.RawMessage) (json.RawMessage, error) {
+	done, err := inflight.HeavyIfLarge(ctx, len(body))
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	return kind.Check(body)
 }
 
 // runSteps makes the tool's calls in order, and returns its text.
@@ -170,6 +186,9 @@ func (c *restCall) runStep(ctx context.Context, step *step, given arguments) ([]
 	writes := !r.readOnly && (step.writes() || len(r.steps) == 1)
 	send := func(ctx context.Context) (err error) {
 		if writes {
+			if !c.detach() {
+				return fmt.Errorf("The call was cancelled, so nothing was written: %w", context.Canceled)
+			}
 			if err := c.beginWrite(ctx); err != nil {
 				return err
 			}

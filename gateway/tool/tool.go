@@ -12,6 +12,7 @@ import (
 	"github.com/resumegate/resumegate/config"
 	"github.com/resumegate/resumegate/gateway/app"
 	"github.com/resumegate/resumegate/gateway/auth"
+	"github.com/resumegate/resumegate/gateway/inflight"
 	"github.com/resumegate/resumegate/gateway/journal"
 	"github.com/resumegate/resumegate/internal/rawjson"
 	"github.com/resumegate/resumegate/schema"
@@ -72,7 +73,7 @@ func (t *Tool) Run(ctx context.Context, request Request, given json.RawMessage) 
 	if limit := t.limits.Arguments; limit > 0 && len(given) > limit {
 		return Result{Err: fmt.Errorf("The arguments take %d bytes, and the limit is %d. Send less at a time.", len(given), limit)}
 	}
-	args, err := t.input.Arguments(given)
+	args, err := t.checkArguments(ctx, given)
 	if err != nil {
 		return Result{Err: err}
 	}
@@ -87,6 +88,15 @@ func (t *Tool) Run(ctx context.Context, request Request, given json.RawMessage) 
 	}
 	result.Structured = t.structured && result.Err == nil && bytes.HasPrefix(result.Text, []byte("{")) && rawjson.Valid(result.Text)
 	return result
+}
+
+func (t *Tool) checkArguments(ctx context.Context, given json.RawMessage) (arguments, error) {
+	done, err := inflight.HeavyIfLarge(ctx, len(given))
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	return t.input.Arguments(given)
 }
 
 // newToolOfKind has one case for each kind of tool. A kind gives the tool's
