@@ -138,7 +138,7 @@ func noteOn(report *pdf.Report, images bool) string {
 		notes = append(notes, fmt.Sprintf("Pictures of only %d of the %d pages fit in the limits.", len(report.Pictures), report.Count))
 	}
 	if bytes.ContainsRune(rawjson.Marshal(report.Pages), pdf.Unknown) {
-		notes = append(notes, string(pdf.Unknown)+" is a character that prints well, but that the PDF does not name.")
+		notes = append(notes, string(pdf.Unknown)+" is no typo, but a drawn character that the PDF does not name.")
 	}
 	return strings.Join(notes, " ")
 }
