@@ -29,7 +29,7 @@ func (e *edit) answerUnsaved(ctx context.Context, d *draft, refusal *explanation
 		}
 		return Outcome{}, refused
 	case e.preview:
-		members := append(d.summary(d.body, nil), d.warnings(ctx), member("preview", "true"))
+		members := append(d.summary(d.body, 0, false), d.warnings(ctx), member("preview", "true"))
 		if len(d.completer.Assigned) > 0 {
 			members = append(members, text("note", "A real write assigns other ids."))
 		}
@@ -43,7 +43,7 @@ func (e *edit) answerUnsaved(ctx context.Context, d *draft, refusal *explanation
 	if err := e.document.history.Commit(ctx, e.recordWrite(d, d.base, &base)); err != nil {
 		return Outcome{}, storeError(err)
 	}
-	members := []rawjson.Member{member("changes", "[]"), text("note", "It already was as the patch asks, so nothing was written.")}
+	members := []rawjson.Member{member("applied", "0"), text("note", "It already was as the patch asks, so nothing was written.")}
 	return e.outcome(d, d.base.Snapshot, d.body, base, members), nil
 }
 
@@ -109,7 +109,7 @@ func (e *edit) answerSaved(ctx context.Context, d *draft, saved saveResult) Outc
 	if e.write.Landed(ctx, e.document.id, version, note, key, change) != nil {
 		base, undo, c.note = "", "", "It was saved, but the gateway could not record that, so it cannot be undone. Read it before the next patch."
 	}
-	members := d.summary(body, c.filled)
+	members := d.summary(body, c.filled, undo != "")
 	if len(c.altered) > 0 {
 		members = append(members, member("stored", rawjson.Array(c.altered)))
 	}

@@ -2,7 +2,6 @@ package document
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/resumegate/resumegate/gateway/document/patch"
 	"github.com/resumegate/resumegate/internal/rawjson"
@@ -13,8 +12,8 @@ const maxStored = 40
 
 // comparison is how the stored document differs from the one that was sent.
 type comparison struct {
-	// filled are the members that the upstream added, and altered all other differences.
-	filled  []rawjson.Member
+	// filled counts the members that the upstream added, and altered lists all other differences.
+	filled  int
 	altered []string
 	note    string
 }
@@ -27,18 +26,23 @@ func (d *draft) compare(stored loaded, reread bool) (c comparison) {
 	}
 	diffs, quoter := d.differences(stored.Body), &d.report.quoter
 	locator, base := patch.NewLocator(stored.Body, d.kind.rules.IDKey), patch.NewLocator(d.base.Body, d.kind.rules.IDKey)
-	for _, diff := range diffs[:min(len(diffs), maxStored)] {
-		place, value := locator.Locate(diff.Path), quoter.member("value", diff.New)
-		path := d.judge.AsSeen(place).String()
-		var removed rawjson.Member
-		switch before := base.Locate(diff.Path); {
-		case diff.Old == "" && before.Value() != "":
-			removed = member("removed", "false")
+	var more string
+	for _, diff := range diffs {
+		place, before := locator.Locate(diff.Path), base.Locate(diff.Path)
+		kept := diff.Old == "" && before.Value() != ""
 		// Nobody else has had the time to add a member to a value that this patch made.
-		case diff.Old == "" && !place.Last().InArray() && (!reread || len(before.Steps) < len(diff.Path)):
-			c.filled = append(c.filled, member(path, value.Value))
+		if diff.Old == "" && !kept && !place.Last().InArray() && (!reread || len(before.Steps) < len(diff.Path)) {
+			c.filled++
 			continue
-		case diff.New == "":
+		} else if len(c.altered) == maxStored {
+			more = " There are more differences than these: read it again."
+			continue
+		}
+		path, value := d.judge.AsSeen(place).String(), quoter.member("value", diff.New)
+		var removed rawjson.Member
+		if kept {
+			removed = member("removed", "false")
+		} else if diff.New == "" {
 			value = member("dropped", "true")
 		}
 		c.altered = append(c.altered, rawjson.Object(member("path", rawjson.Quote(path)), quoter.member("sent", diff.Old), value, removed))
@@ -48,25 +52,17 @@ func (d *draft) compare(stored loaded, reread bool) (c comparison) {
 	} else if len(c.altered) > 0 {
 		c.note = "The product did not store all of it as sent: see stored."
 	}
-	if len(diffs) > maxStored && diffs[maxStored].Old != "" {
-		c.note = strings.TrimSpace(c.note + " There are more differences than these: read it again.")
-	} else if len(diffs) > maxStored {
-		c.note = strings.TrimSpace(c.note + " More values were added than are listed.")
-	}
+	c.note += more
 	return c
 }
 
 // differences lists how the stored document differs from the one that was sent.
-// It stops at one more than a result lists.
 func (d *draft) differences(stored string) (diffs []rawjson.Difference) {
 	all := rawjson.Diff(d.body, stored, d.kind.rules.IDKey)
 	// Losses come first, so that the limit cuts off only additions.
 	slices.SortStableFunc(all, func(a, b rawjson.Difference) int { return min(len(b.Old), 1) - min(len(a.Old), 1) })
 	base, schemaAt := patch.NewLocator(d.base.Body, d.kind.rules.IDKey), d.kind.rules.AtMany()
 	for _, diff := range all {
-		if len(diffs) > maxStored {
-			break
-		}
 		// The version is the product's own to change. So is a protected field that the patch left alone.
 		before := base.Locate(diff.Path)
 		if own := d.kind.api.IsVersion(diff.Path) || diff.Old != "" && before.Value() == diff.Old && d.kind.rules.Protects(schemaAt(before), diff.Path); !own {

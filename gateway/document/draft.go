@@ -98,7 +98,7 @@ func (e *edit) apply(base loaded) *draft {
 		if op.Op == patch.Test || errors.Is(err, patch.ErrLimit) || len(d.failures) > maxProblems {
 			return d
 		}
-		if op.Op != patch.Replace {
+		if op.Op != patch.Replace && op.Op != patch.ReplaceText {
 			skipped = append(skipped, affectedPath(editor.Document, op.Path, rules.IDKey))
 		}
 		if op.Op == patch.Move {
@@ -116,8 +116,12 @@ func (e *edit) apply(base loaded) *draft {
 func (d *draft) newEditor(op *operation, undoing bool) *patch.Editor {
 	rules := d.kind.rules
 	return &patch.Editor{
-		Document: d.base.Body, IDKey: rules.IDKey, EmptyParents: rules.EmptyParents, Resolve: d.judge.Resolve, Restoring: undoing,
+		Document: d.base.Body, IDKey: rules.IDKey, EmptyParents: rules.EmptyParents, Resolve: d.resolvePath, Restoring: undoing,
+		ExpandText: func(place patch.Place) ([]patch.Operation, error) { return d.expandText(*op, place) },
 		Before: func(edit *patch.Edit) error {
+			if op.Op == patch.ReplaceText {
+				return d.completer.Complete(edit) // It keeps all that its caller has not named, seen or not.
+			}
 			switch err := d.judge.Check(*edit); {
 			case err != nil:
 				return err
@@ -134,12 +138,27 @@ func (d *draft) newEditor(op *operation, undoing bool) *patch.Editor {
 				if d.edits = append(d.edits, edit); len(d.resolved) > maxKeptEdits {
 					d.edits = nil
 				}
-				d.completed = d.completed || op.Value != "" && edit.Value != op.Value && !rawjson.Equal(edit.Value, op.Value)
-				d.report.add(*op, edit, d.judge.AsSeen(edit.Place))
+				d.completed = d.completed || op.Op != patch.ReplaceText && op.Value != "" && edit.Value != op.Value && !rawjson.Equal(edit.Value, op.Value)
+				d.report.add(*op, edit, &d.judge)
 			}
-			d.judge.Follow(edit)
+			// The string that an undo puts back may be one that a replace_text changed unseen.
+			if op.Op == patch.ReplaceText || undoing && edit.Op == patch.Replace && rawjson.IsString(edit.Value) {
+				d.judge.FollowUnseen(edit)
+			} else {
+				d.judge.Follow(edit)
+			}
 		},
 	}
+}
+
+// resolvePath finds the items that a path's indices mean. The phrase of a replace_text
+// tests its target, so it needs no baseline. One that the caller has still counts.
+func (d *draft) resolvePath(op string, path rawjson.Pointer) (rawjson.Pointer, error) {
+	pinned := d.judge.Pinned
+	d.judge.Pinned = pinned || op == patch.ReplaceText
+	path, err := d.judge.Resolve(op, path)
+	d.judge.Pinned = pinned
+	return path, err
 }
 
 // resolve adds an edit to the operations that the product is sent.

@@ -61,7 +61,7 @@ func TestValuesAreMended(t *testing.T) {
 	result := w.patch(`add /year "21000000"; replace /name "2024"; add /skills/- "{\"id\":\"e\",\"name\":\"null\",\"years\":\"\",\"level\":null,\"uses\":\"null\"}"; ` +
 		`test /skills/@a/level "1"; remove /skills/@a/level; replace /tags "[\"12345678901234567890\"]"`)
 	w.contains(w.document, `"year":21000000`, `"name":"2024"`, `{"id":"e","name":"null","level":0}`, `"tags":["12345678901234567890"]`)
-	w.contains(result.Raw, `"filled":{"/skills/4/level":0,"/skills/0/level":0}`)
+	w.contains(result.Raw, `"filled":2`)
 	w.refused(`replace /year null`, "whole number")
 }
 

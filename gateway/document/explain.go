@@ -61,6 +61,9 @@ func (x *explanation) addFailure(f failure) {
 		x.add(x.missingProblem(op, missing.Place))
 	} else if test, ok := errors.AsType[*patch.TestError](f.err); ok {
 		x.add(op.problem(op.Path, f.err.Error(), x.showValue(test.Place)))
+	} else if match, ok := errors.AsType[*matchError](f.err); ok {
+		found, _ := x.quoter.quote(match.found, maxFound)
+		x.add(op.problem(op.Path, match.message, found))
 	} else {
 		x.add(op.problem(op.Path, f.err.Error(), ""))
 	}

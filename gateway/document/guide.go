@@ -55,6 +55,8 @@ func (t *Type) Guide(names GuideNames) string {
 	say(ids, "- Name an item by `@` and its `%s` in place of an index: that stays right when items move. `/-` appends. An index counts the array as earlier operations left it.", t.rules.IDKey)
 	say(ids, "- Leave out the `%s` of new items. The result gives those that were assigned. A replaced item keeps its own.", t.rules.IDKey)
 	say(!ids, "- Name an item by its index, from 0. `/-` appends. An index counts the array as earlier operations left it.")
+	say(true, "- To reword, use `replace_text`. It changes the phrase `find` to `value` in any text at or below `path`, where `\"\"` is the whole %s. It needs no read. Several matches need `\"all\":true`.", name)
+	say(len(spec.HTML) > 0, "- In HTML, give `replace_text` the words as they read, within one paragraph or bullet. It keeps the markup. To add or remove a bullet, `replace` the field.")
 	say(true, "- Change the smallest part that you can. `replace` drops whatever the new value leaves out.")
 	say(true, "- If someone has changed a target since you saw it, the patch is refused with the present value. Look at that before you send it again, with the `base` that the refusal gives.")
 	say(names.Undo != "", "- To take back your edits, give `%s` the `undo` of each. It keeps all other changes.", names.Undo)
@@ -83,12 +85,13 @@ type example struct{ title, operation string }
 // examples edits the first text field, and the first array whose items have text
 // and, if any have, ids.
 func (t *Type) examples(root schema.Node, defaults *schema.Defaults) []example {
-	op := func(kind string, path rawjson.Pointer, extra rawjson.Member) string {
-		return rawjson.Object(text("op", kind), text("path", path.String()), extra)
+	op := func(kind string, path rawjson.Pointer, extra ...rawjson.Member) string {
+		return rawjson.Object(append([]rawjson.Member{text("op", kind), text("path", path.String())}, extra...)...)
 	}
 	var examples []example
 	if path := findMember(root, t.isPlainText); path != nil {
-		examples = append(examples, example{"Change a field", op(patch.Replace, path, member("value", exampleText))})
+		examples = append(examples, example{"Change a field", op(patch.Replace, path, member("value", exampleText))},
+			example{"Reword a part of it", op(patch.ReplaceText, path, text("find", "New"), text("value", "Better"))})
 	}
 	ids := t.HasIDs()
 	var item schema.Node
@@ -111,7 +114,7 @@ func (t *Type) examples(root schema.Node, defaults *schema.Defaults) []example {
 		example{"Append an item", op(patch.Add, list.Below("-"), member("value", string(render.Example(item, t.rules.IDKey, defaults.Below(list.Below("-")...)))))},
 		example{title, op(patch.Replace, slices.Concat(named, inItem), member("value", exampleText))},
 		example{"Move it to the top", op(patch.Move, list.Below("0"), text("from", named.String()))},
-		example{"Remove it", op(patch.Remove, named, rawjson.Member{})},
+		example{"Remove it", op(patch.Remove, named)},
 	)
 }
 

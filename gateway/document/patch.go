@@ -14,10 +14,11 @@ import (
 // OperationsSchema is the JSON Schema of a tool's operations argument. It is one
 // flat object, since some clients drop the variants of a union.
 const OperationsSchema = `{"type":"array","minItems":1,"items":{"type":"object","properties":{` +
-	`"op":{"type":"string","enum":["add","remove","replace","move","copy","test"]},` +
+	`"op":{"type":"string","enum":["add","remove","replace","move","copy","test","replace_text"]},` +
 	`"path":{"type":"string","description":"JSON Pointer"},` +
 	`"from":{"type":"string","description":"For move and copy"},` +
-	`"value":{"description":"For add, replace and test"}},"required":["op","path"]}}`
+	`"find":{"type":"string"},"all":{"type":"boolean"},` +
+	`"value":{"description":"For add, test and both replaces"}},"required":["op","path"]}}`
 
 // Patch is a request to change a document.
 type Patch struct {

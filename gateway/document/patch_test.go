@@ -167,7 +167,7 @@ func TestNoAnswerComesFromTheCacheAlone(t *testing.T) {
 	w.wantCalls("read read write")
 	w.refused(`replace /skills/@e/level 9`, "at most 5")
 	w.wantCalls("read")
-	w.contains(w.patch(`replace /name "Ada"`).Raw, `"changes":[]`)
+	w.contains(w.patch(`replace /name "Ada"`).Raw, `"applied":0`)
 	w.wantCalls("read")
 
 	preview := request(`replace /name "Grace"`)
@@ -176,7 +176,7 @@ func TestNoAnswerComesFromTheCacheAlone(t *testing.T) {
 	if err != nil || outcome.Wrote || gjson.GetBytes(outcome.Result, "data.name").Str != "Grace" {
 		t.Errorf("%s, %v", outcome.Result, err)
 	}
-	w.contains(string(outcome.Result), `"changes":[{"op":"replace","path":"/name","old":"Ada","value":"Grace"}]`, `"preview":true`)
+	w.contains(string(outcome.Result), `"changes":[{"op":"replace","path":"/name","old":"Ada"}]`, `"preview":true`)
 	w.wantCalls("read")
 }
 

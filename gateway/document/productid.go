@@ -41,10 +41,8 @@ func (d *draft) takeStoredIDs(stored loaded) {
 		return
 	}
 	before, after := patch.NewLocator(d.body, rules.IDKey), patch.NewLocator(body, rules.IDKey)
-	for _, paths := range [][]rawjson.Pointer{d.completer.Assigned, d.completer.Filled} {
-		for i, path := range paths {
-			paths[i] = after.Locate(before.Locate(path).IndexPath()).IDPath()
-		}
+	for i, path := range d.completer.Assigned {
+		d.completer.Assigned[i] = after.Locate(before.Locate(path).IndexPath()).IDPath()
 	}
 	// With no id to pair items by, Diff goes by index, and so finds just the ids that changed.
 	j := &d.judge

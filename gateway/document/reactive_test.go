@@ -99,7 +99,7 @@ func TestSilentChanges(t *testing.T) {
 	w.refused(`add /metadata/styleRules/- {"colour":"red"}`, "was not stored", `"sent":[`)
 	w.contains(w.patch(`add /metadata/styleRules/- {"colour":"red"}; replace /extra 2`).Raw, `"stored":[{"path":"/metadata/styleRules"`, `"sent":[`, `did not store all`)
 	result := w.patch(`add /sections/skills/items/- ` + newSkill)
-	if w.contains(result.Get("filled").Raw, `/level":0`, `/keywords":[]`); result.Get("stored").Exists() {
+	if result.Get("filled").Int() != 3 || result.Get("stored").Exists() {
 		t.Error(result)
 	}
 	// What the product filled in was shown, so it is no one else's change.
@@ -151,14 +151,14 @@ func TestEveryExampleOfTheGuideApplies(t *testing.T) {
 			guide := w.kind.Guide(names)
 			t.Log(guide)
 			examples := regexp.MustCompile("```json\n(.*)\n```").FindAllStringSubmatch(guide, -1)
-			if w.contains(guide, "`get_resume`", "/summary"); len(examples) != 5 || strings.Contains(guide, "`` ") {
+			if w.contains(guide, "`get_resume`", "/summary"); len(examples) != 6 || strings.Contains(guide, "`` ") {
 				t.Fatal(guide)
 			}
 			id := ""
 			for _, example := range examples {
 				part.Operations = json.RawMessage(strings.ReplaceAll(example[1], exampleID, id))
 				result, err := w.try(Patch{Parts: []Part{part}})
-				if err != nil || result.Get("changes.#").Int() != 1 || result.Get("stored").Exists() {
+				if err != nil || result.Get("applied").Int() != 1 || result.Get("stored").Exists() {
 					t.Fatalf("%s: %s, %v", example[1], result, err)
 				}
 				id += result.Get("ids.*").Str

@@ -148,7 +148,7 @@ func TestNewItemsGetTheProductsIDs(t *testing.T) {
 		if want := `{"/jobs/0":4,"/jobs/0/notes/0":5,"/jobs/3":6,"/awards/0":7}`; !rawjson.Equal(added.Get("ids").Raw, want) || added.Get("stored").Exists() {
 			t.Fatalf("got %s, want the ids %s", added, want)
 		}
-		w.contains(added.Get("filled").Raw, `"/jobs/0/shown":true`)
+		w.contains(added.Raw, `"filled":4`)
 		w.contains(w.from(base, lines).Raw, `"repeated":true`)
 
 		edited := w.based(`replace /jobs/@4/firm "Engines"; replace /jobs/3/firm "Looms"; replace /awards/0/name "Cup"`)

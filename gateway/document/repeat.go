@@ -39,6 +39,9 @@ func (e *edit) identify(state history.State) {
 	}
 	for _, op := range e.operations {
 		parts = append(parts, op.Op, op.Path.String(), op.From.String(), op.Value)
+		if op.Op == patch.ReplaceText {
+			parts = append(parts, op.Find, strconv.FormatBool(op.All))
+		}
 	}
 	var identity strings.Builder
 	for _, part := range parts {

@@ -1,12 +1,14 @@
 package document
 
 import (
-	"slices"
+	"strconv"
 
+	"github.com/resumegate/resumegate/gateway/document/baseline"
 	"github.com/resumegate/resumegate/gateway/document/large"
 	"github.com/resumegate/resumegate/gateway/document/patch"
 	"github.com/resumegate/resumegate/gateway/document/source"
 	"github.com/resumegate/resumegate/internal/rawjson"
+	"github.com/resumegate/resumegate/schema"
 )
 
 const (
@@ -42,8 +44,9 @@ type report struct {
 	kind    *Type
 	preview bool
 	changes []change
-	// entries are the items of the result's "changes".
-	entries []string
+	// entries has an item of the result's "changes" for each edit. brief has only those
+	// that tell the caller of a saved patch something, given that it can be undone.
+	entries, brief []string
 	// shown holds the places whose old value a preview shows in full.
 	shown     []shownPart
 	movedFrom rawjson.Pointer
@@ -58,14 +61,18 @@ type change struct {
 	inserts      bool
 }
 
-// add notes an edit. asSeen is its path with the indices that the caller knows.
-func (r *report) add(op operation, edit patch.Edit, asSeen rawjson.Pointer) {
+// add notes an edit, which the judge has yet to follow.
+func (r *report) add(op operation, edit patch.Edit, judge *baseline.Judge) {
 	c := change{op: op, path: edit.Place.IndexPath(), idPath: edit.Place.IDPath(), inserts: edit.Inserts()}
 	if c.inserts {
 		// The place names the item that was there, not the new one.
 		c.idPath[len(c.idPath)-1] = rawjson.Item{ID: rawjson.Text(rawjson.Get(edit.Value, r.kind.rules.IDKey))}.Token(edit.Place.Last().Index)
 	}
-	if r.changes = append(r.changes, c); edit.Moving {
+	if r.changes = append(r.changes, c); op.Op == patch.ReplaceText {
+		return // It has one entry for all its edits.
+	}
+	asSeen := judge.AsSeen(edit.Place)
+	if edit.Moving {
 		r.movedFrom = asSeen // The move's second half reports it.
 		return
 	}
@@ -73,22 +80,41 @@ func (r *report) add(op operation, edit patch.Edit, asSeen rawjson.Pointer) {
 	if r.preview && edit.Old() != "" && old.Name == "old" {
 		r.shown = append(r.shown, shownPart{place: edit.Place})
 	}
-	kind := op.Op
-	if edit.Source == nil && (kind == patch.Move || kind == patch.Copy) {
-		kind = patch.Add // It makes the array or object that the value goes into.
+	kind := text("op", op.Op)
+	if edit.Source == nil && (op.Op == patch.Move || op.Op == patch.Copy) {
+		kind = text("op", patch.Add) // It makes the array or object that the value goes into.
 	}
-	entry := []rawjson.Member{text("op", kind), member("path", rawjson.Quote(asSeen.String())), old}
-	if edit.Source != nil {
-		from := r.movedFrom
-		if edit.IsCopy() {
-			from = op.From
-		}
-		entry = append(entry, member("from", rawjson.Quote(from.String())))
-	} else if r.preview {
-		entry = append(entry, r.quoter.member("value", edit.Value))
+	var from rawjson.Member
+	if edit.IsCopy() {
+		from = member("from", rawjson.Quote(op.From.String()))
+	} else if edit.Source != nil {
+		from = member("from", rawjson.Quote(r.movedFrom.String()))
 	}
-	entry = append(entry, text("note", r.kind.unknownKeysNote(edit, op.part.Root)))
-	r.entries = append(r.entries, rawjson.Object(entry...))
+	path, note := member("path", rawjson.Quote(asSeen.String())), text("note", r.kind.unknownKeysNote(edit, op.part.Root))
+	r.entries = append(r.entries, rawjson.Object(kind, path, old, from, note))
+	if old = briefOld(old, edit, judge); old.Value != "" || note.Value != "" {
+		r.brief = append(r.brief, rawjson.Object(kind, path, old, note))
+	}
+}
+
+// briefOld returns as much of an edit's old value as helps a caller who can undo it: a short
+// one whole, and the start of a longer one only if the caller has not seen it.
+func briefOld(old rawjson.Member, edit patch.Edit, judge *baseline.Judge) rawjson.Member {
+	switch {
+	case old.Value == "" || schema.IsFiller(old.Value):
+		return rawjson.Member{}
+	case old.Name == "old" && len(old.Value) <= maxLabel:
+		return old
+	case judge.Saw(edit.Place):
+		return rawjson.Member{}
+	}
+	return member("oldStart", rawjson.Abbreviate(large.Hide(edit.Old()), maxLabel))
+}
+
+// addEntry adds an item that every form of "changes" has.
+func (r *report) addEntry(members ...rawjson.Member) {
+	entry := rawjson.Object(members...)
+	r.entries, r.brief = append(r.entries, entry), append(r.brief, entry)
 }
 
 // showsWhole reports whether the result holds the whole document. One that is
@@ -114,34 +140,43 @@ func (e *edit) outcome(d *draft, snapshot *source.Snapshot, body, base string, m
 	return outcome
 }
 
-// summary lists the changes, and the ids and defaults that the gateway put into
-// body. filled are the members that the upstream added.
-func (d *draft) summary(body string, filled []rawjson.Member) []rawjson.Member {
-	members := []rawjson.Member{member("changes", rawjson.Array(d.report.entries))}
-	locator := patch.NewLocator(body, d.kind.rules.IDKey)
-	if ids := d.valuesAt(locator, d.completer.Assigned, d.kind.rules.IDKey); len(ids) > 0 {
+// summary lists the changes and the ids that the gateway put into body, and counts the
+// defaults. filled counts the members that the upstream added.
+func (d *draft) summary(body string, filled int, canUndo bool) []rawjson.Member {
+	var members []rawjson.Member
+	if !d.report.preview {
+		members = append(members, member("applied", strconv.Itoa(len(d.report.entries))))
+	}
+	entries := d.report.entries
+	if canUndo {
+		entries = d.report.brief
+	}
+	if len(entries) > 0 || d.report.preview {
+		members = append(members, member("changes", rawjson.Array(entries)))
+	}
+	if ids := d.assignedIDs(body); len(ids) > 0 {
 		members = append(members, member("ids", rawjson.Object(ids...)))
 	}
-	if filled = append(d.valuesAt(locator, d.completer.Filled), filled...); len(filled) > 0 {
-		members = append(members, member("filled", rawjson.Object(filled...)))
+	if filled += d.completer.Filled; filled > 0 {
+		members = append(members, member("filled", strconv.Itoa(filled)))
 	}
 	return members
 }
 
-// valuesAt returns a member for each path that still exists: its name is the path
-// with indices, and its value is the one at, or below, that path.
-func (d *draft) valuesAt(locator *patch.Locator, paths []rawjson.Pointer, below ...string) []rawjson.Member {
-	var values []rawjson.Member
-	listed := map[string]bool{}
+// assignedIDs returns the id of each new item that still exists, named by its path with indices.
+// They are in full, since a caller may have to write one into the document, as a reference.
+func (d *draft) assignedIDs(body string) (ids []rawjson.Member) {
+	idKey, paths := d.kind.rules.IDKey, d.completer.Assigned
+	locator, listed := patch.NewLocator(body, idKey), map[string]bool{}
 	for _, path := range paths[:min(len(paths), patch.MaxOperations)] {
-		place := locator.Locate(slices.Concat(path, below))
+		place := locator.Locate(path.Below(idKey))
 		if place.Value() == "" {
 			continue
 		}
-		if name := d.judge.AsSeen(place.Prefix(len(path))).String(); !listed[name] {
+		if name := d.judge.AsSeen(place.Parent()).String(); !listed[name] {
 			listed[name] = true
-			values = append(values, member(name, rawjson.Abbreviate(large.Hide(place.Value()), maxValue)))
+			ids = append(ids, member(name, rawjson.Abbreviate(large.Hide(place.Value()), maxValue)))
 		}
 	}
-	return values
+	return ids
 }

@@ -32,3 +32,26 @@ func TestAResultSaysWhenItListsOnlySomeDifferences(t *testing.T) {
 		}
 	}
 }
+
+func TestAResultHasOldValuesOnlyWhereTheyHelp(t *testing.T) {
+	long := strings.Repeat("word ", 40)
+	lines := `replace /name "Bea"; replace /headline "Poet"; add /skills/- {"name":"Go"}`
+	for _, c := range []struct {
+		read, undo bool
+		want       string
+	}{
+		{true, true, `[{"op":"replace","path":"/name","old":"Ada"}]`},
+		{false, true, `[{"op":"replace","path":"/name","old":"Ada"},{"op":"replace","path":"/headline","oldStart":"` + long[:maxLabel] + `…"}]`},
+		{true, false, `[{"op":"replace","path":"/name","old":"Ada"},{"op":"replace","path":"/headline","old":"` + long + `"},{"op":"add","path":"/skills/4"}]`},
+	} {
+		w := plain(t)
+		w.options.Undo = c.undo
+		w.restart()
+		if w.outside(`replace /headline "` + long + `"`); c.read {
+			w.read()
+		}
+		if got := w.patch(lines).Get("[applied,filled,changes]").Raw; got != "[3,1,"+c.want+"]" {
+			t.Errorf("after a read %t, with undo %t: %s", c.read, c.undo, got)
+		}
+	}
+}

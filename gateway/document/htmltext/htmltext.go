@@ -1,5 +1,5 @@
 // Package htmltext gives the text of a fragment of HTML as it reads, and where
-// each piece of that text is in the HTML.
+// each piece of that text is in the HTML. It rewords that text and leaves the markup as it is.
 package htmltext
 
 import (
@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/net/html"
 )
+
+const nbsp = "\u00a0"
 
 var (
 	// lineBreakers are the elements that end a line where they start or end.
@@ -25,11 +27,16 @@ type Text struct {
 	Runs []Run
 	// Marks are the list items and links, in order.
 	Marks []Mark
+
+	// written is what was read. literal means that it is not HTML.
+	written string
+	literal bool
 }
 
 // Run says that Plain[Start:End] is written as fragment[From:To]. If the two are
 // not the same text, it is an entity or white space, and cannot be split. For a
-// line break, which tags make, From equals To.
+// line break, which tags make, From equals To. For white space that does not show
+// because a space is before it, Start equals End.
 type Run struct{ Start, End, From, To int }
 
 // Mark is the start of a list item or of a link.
@@ -46,9 +53,9 @@ type Mark struct {
 type reader struct {
 	Text
 	plain []byte
-	// gap is the space or line break that is due before any more text, or "", and gapRun is where it is written.
-	gap    string
-	gapRun Run
+	// gap is the space or line break that is due before any more text, or "", and gapRuns are where it is written.
+	gap     string
+	gapRuns []Run
 	// placed counts the Marks whose text has begun.
 	placed int
 	lists  int
@@ -56,7 +63,7 @@ type reader struct {
 
 // Read reads a fragment of HTML.
 func Read(fragment string) Text {
-	var r reader
+	r := reader{Text: Text{written: fragment}}
 	tokens := html.NewTokenizer(strings.NewReader(fragment))
 	for from, inCode := 0, false; ; {
 		kind := tokens.Next()
@@ -81,7 +88,7 @@ func Read(fragment string) Text {
 
 func (r *reader) tag(tag html.Token, from int) {
 	if slices.Contains(lineBreakers, tag.Data) {
-		r.gap, r.gapRun = "\n", Run{From: from, To: from}
+		r.gap, r.gapRuns = "\n", append(r.gapRuns[:0], Run{From: from, To: from})
 	}
 	isList := tag.Data == "ul" || tag.Data == "ol"
 	switch {
@@ -124,15 +131,18 @@ func (r *reader) plainText(written string, from int) {
 // add adds a run, or notes a gap if the run is white space.
 func (r *reader) add(text string, from, to int) {
 	if strings.Trim(text, " \t\r\n\f\u00a0") == "" {
-		if r.gap == "" && text != "" {
-			r.gap, r.gapRun = " ", Run{From: from, To: to}
+		if r.gap != "\n" && text != "" {
+			r.gap, r.gapRuns = " ", append(r.gapRuns, Run{From: from, To: to})
 		}
 		return
 	}
-	if r.gap != "" && len(r.plain) > 0 {
-		r.appendRun(r.gap, r.gapRun)
+	for _, run := range r.gapRuns {
+		if len(r.plain) > 0 {
+			r.appendRun(r.gap, run)
+		}
+		r.gap = ""
 	}
-	for r.gap = ""; r.placed < len(r.Marks); r.placed++ {
+	for r.gapRuns = r.gapRuns[:0]; r.placed < len(r.Marks); r.placed++ {
 		r.Marks[r.placed].At = len(r.plain)
 	}
 	r.appendRun(text, Run{From: from, To: to})

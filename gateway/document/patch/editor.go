@@ -84,6 +84,8 @@ type Editor struct {
 	Before func(edit *Edit) error
 	// After, if set, gets each edit or passed test.
 	After func(edit Edit)
+	// ExpandText returns the replace operations that the present replace_text comes down to, given its place.
+	ExpandText func(place Place) ([]Operation, error)
 	// EmptyParents, if set, returns the "[]" or "{}" to put at a place that is absent
 	// or null so that a value can be added at the path below it, or "" to leave it so.
 	EmptyParents func(place Place, below rawjson.Pointer) string
@@ -110,7 +112,7 @@ func (e *Editor) resolve(op string, path rawjson.Pointer) (rawjson.Pointer, erro
 	if e.Resolve == nil {
 		return path, nil
 	}
-	return e.Resolve(op, path)
+	return e.resolveWithShortIDs(op, path)
 }
 
 // applyResolved resolves an operation's paths, and applies it.
@@ -133,8 +135,29 @@ func (e *Editor) applyResolved(op Operation) (err error) {
 	}
 	if op.Op == Move || op.Op == Copy {
 		return e.moveOrCopy(op, given)
+	} else if op.Op == ReplaceText {
+		return e.replaceText(Locate(e.Document, op.Path, e.IDKey))
 	}
 	return e.apply(Edit{Op: op.Op, Place: Locate(e.Document, op.Path, e.IDKey), Value: op.Value})
+}
+
+func (e *Editor) replaceText(place Place) error {
+	if place.Value() == "" {
+		return &MissingError{Place: place}
+	}
+	replacements, err := e.ExpandText(place)
+	if err != nil {
+		return err
+	}
+	for _, op := range replacements {
+		if err := e.budget.spend(e.Document); err != nil {
+			return fmt.Errorf("%w: it changes too many texts for a document of this size. Give a narrower path.", ErrLimit)
+		}
+		if err := e.apply(Edit{Op: Replace, Place: Locate(e.Document, op.Path, e.IDKey), Value: op.Value}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // moveOrCopy applies a move or a copy (RFC 6902, sections 4.4 and 4.5). given is its path before it was resolved.

@@ -1,6 +1,7 @@
-// Package patch is exact RFC 6902 on JSON text, with one addition: in a path,
-// "@id" may stand for the index of the array item that has this id. An Editor can
-// also be told to make the absent arrays and objects that a value is added to.
+// Package patch is exact RFC 6902 on JSON text, with two additions: in a path,
+// "@id" may stand for the index of the array item that has this id, and an operation
+// may be a replace_text. An Editor can also be told to make the absent arrays and
+// objects that a value is added to.
 //
 // An edit rewrites only the value, object or array that it changes, so the rest
 // of the document keeps its text. The package does not use evanphx/json-patch,
@@ -29,13 +30,22 @@ const (
 	Test    = "test"
 )
 
-var kinds = []string{Add, Remove, Replace, Move, Copy, Test}
+// ReplaceText changes a phrase in the strings at or below its path.
+const ReplaceText = "replace_text"
+
+// maxFind bounds the phrase that a replace_text looks for.
+const maxFind = 16 << 10
+
+var kinds = []string{Add, Remove, Replace, Move, Copy, Test, ReplaceText}
 
 // Operation is one operation of a patch.
 type Operation struct {
 	Op         string
 	Path, From rawjson.Pointer
 	Value      string
+	// Find is the phrase of a replace_text, and All lets it have several matches.
+	Find string `json:",omitempty"`
+	All  bool   `json:",omitempty"`
 }
 
 // Split returns the text of each operation of a patch.
@@ -58,7 +68,7 @@ func Split(data []byte) ([]string, error) {
 }
 
 // Parse reads one of Split's operations. Members that its kind does not use
-// are ignored (RFC 6902, section 4).
+// are ignored (RFC 6902, section 4), except for "find".
 func Parse(text string) (Operation, error) {
 	if !rawjson.IsObject(text) {
 		return Operation{}, errors.New(`An operation is an object with "op" and "path".`)
@@ -84,8 +94,34 @@ func Parse(text string) (Operation, error) {
 		if op.Value = rawjson.Get(text, "value"); op.Value == "" {
 			err = fmt.Errorf(`%s needs "value".`, op.Op)
 		}
+	case ReplaceText:
+		err = op.parsePhrase(text)
+	}
+	// A replace with a phrase to find would overwrite the whole text with that phrase's replacement.
+	if err == nil && op.Op != ReplaceText && op.Op != Test && !schema.MeansOmitted(rawjson.Text(rawjson.Get(text, "find"))) {
+		err = fmt.Errorf(`%s takes no "find", and would act on the whole value. To change a phrase, use replace_text.`, op.Op)
 	}
 	return op, err
+}
+
+// parsePhrase reads the members of a replace_text.
+func (op *Operation) parsePhrase(text string) error {
+	find, value, all := rawjson.Get(text, "find"), rawjson.Get(text, "value"), rawjson.Get(text, "all")
+	if rawjson.IsNumber(value) {
+		value = rawjson.Quote(value) // Some clients decode a value that looks like a number.
+	}
+	op.Find, op.Value, op.All = rawjson.Text(find), value, all == "true"
+	switch {
+	case op.Find == "":
+		return errors.New(`replace_text needs "find", the text to change.`)
+	case len(op.Find) > maxFind:
+		return fmt.Errorf(`"find" is at most %d KiB long. Give only the words that change.`, maxFind>>10)
+	case !rawjson.IsString(value):
+		return errors.New(`replace_text needs "value", the new text. "" deletes the old.`)
+	case !slices.Contains([]string{"", "null", "true", "false"}, all):
+		return errors.New(`"all" is true or false.`)
+	}
+	return nil
 }
 
 // pathMember reads the member of an operation that holds a path.

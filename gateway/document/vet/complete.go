@@ -20,9 +20,10 @@ const maxValues = 50_000
 // Completer completes the values of one patch.
 type Completer struct {
 	Rules
-	// Assigned lists the items whose id is the gateway's choice, and Filled the
-	// members that got their default, by paths with ids for indices.
-	Assigned, Filled []rawjson.Pointer
+	// Assigned lists the items whose id is the gateway's choice, by paths with ids for indices.
+	Assigned []rawjson.Pointer
+	// Filled counts the members that got their default.
+	Filled int
 	// Stop, if set, is asked now and then. An error from it ends the work.
 	Stop func() error
 	// IsRecord, if set, reports whether the document is a whole record, with its own id in it.
@@ -105,7 +106,7 @@ func (c *Completer) resetToDefault(edit *patch.Edit) {
 	}
 	if value := c.Defaults.Below(edit.Place.Parent().IDPath()...).Of(c.ParentOf(edit.Place).Shape(), last.Token); value != "" {
 		edit.Op, edit.Value = patch.Replace, value
-		c.Filled = append(c.Filled, edit.Place.IDPath())
+		c.Filled++
 	}
 }
 
@@ -184,7 +185,7 @@ func (c *completion) value(node schema.Node, path rawjson.Pointer, value string)
 				c.noteErased(path.Below(name), filler)
 			}
 			members = append(members, rawjson.Member{Name: name, Value: filler})
-			c.Filled = append(c.Filled, path.Below(name))
+			c.Filled++
 		}
 	}
 	if slices.Equal(members, given) {

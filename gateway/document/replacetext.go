@@ -1,0 +1,160 @@
+package document
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/resumegate/resumegate/gateway/document/htmltext"
+	"github.com/resumegate/resumegate/gateway/document/large"
+	"github.com/resumegate/resumegate/gateway/document/patch"
+	"github.com/resumegate/resumegate/internal/rawjson"
+)
+
+// maxMatches bounds the matches, or the paths, that an answer lists for one replace_text.
+const maxMatches = 20
+
+// markup matches what a caller may have meant as HTML, or as a new line.
+var markup = regexp.MustCompile(`</?\w+[^<>]*>|&#?\w+;|\n`)
+
+// phraseSearch is the work of one replace_text.
+type phraseSearch struct {
+	draft   *draft
+	op      operation
+	locator *patch.Locator
+	// html and literal are the rewording for HTML fields and for all others.
+	html, literal htmltext.Rewording
+
+	replacements []patch.Operation
+	// count counts the matches, and size the bytes of the new strings.
+	count, size int
+	// paths and matches list the first strings that match and the first matches, as JSON.
+	paths, matches []string
+	note           string
+	// skipped is the path of a match that may not be changed, or nil.
+	skipped rawjson.Pointer
+	// unmatched are the strings that were searched in vain.
+	unmatched []readString
+}
+
+// readString is a string of the document as it reads.
+type readString struct {
+	path  rawjson.Pointer
+	plain string
+}
+
+// expandText returns the replace operations that a replace_text at this place comes down to, and reports it.
+func (d *draft) expandText(op operation, place patch.Place) ([]patch.Operation, error) {
+	value := rawjson.Text(op.Value)
+	s := &phraseSearch{
+		draft: d, op: op, locator: patch.NewLocator(place.Document, d.kind.rules.IDKey),
+		html:    htmltext.NewRewording(htmltext.Collapse(op.Find), value),
+		literal: htmltext.NewRewording(htmltext.Literal(op.Find).Plain, value),
+	}
+	switch err := s.search(place); {
+	case err != nil:
+		return nil, err
+	case s.count == 0:
+		return nil, s.noMatch()
+	case s.count > 1 && !op.All:
+		return nil, &matchError{fmt.Sprintf(`There are %d matches. To change each, add "all":true. For one, give a longer "find" or its own path.`, s.count), rawjson.Array(s.matches)}
+	}
+	where := member("paths", rawjson.Array(s.paths))
+	if d.report.preview {
+		where = member("matches", rawjson.Array(s.matches))
+	}
+	d.report.addEntry(text("op", op.Op), member("count", fmt.Sprint(s.count)), where, text("note", s.note))
+	return s.replacements, nil
+}
+
+func (s *phraseSearch) search(place patch.Place) error {
+	kind, value := s.draft.kind, rawjson.Text(s.op.Value)
+	isFree := kind.rules.FreeText(place.Document)
+	for found := range kind.rules.Strings(place) {
+		if err := s.draft.completer.Stop(); err != nil {
+			return err
+		}
+		written, read, rewording := rawjson.Text(found.Value), htmltext.Literal, s.literal
+		isHTML := kind.rules.HTML.Match(found.Path)
+		if isHTML {
+			read, rewording = htmltext.Read, s.html
+		}
+		content := read(written)
+		offsets := rewording.Matches(content.Plain)
+		// A picture in an attribute is no part of the text, so the text around it can be changed.
+		if !isFree(found) || kind.api.IsVersion(found.Path) || large.Size(rawjson.Quote(content.Plain)) > 0 {
+			if offsets != nil && s.skipped == nil {
+				s.skipped = found.Path
+			}
+			continue
+		} else if offsets == nil {
+			s.unmatched = append(s.unmatched, readString{found.Path, content.Plain})
+			continue
+		}
+		s.list(readString{found.Path, content.Plain}, offsets, len(rewording.Find()))
+		if s.count > 1 && !s.op.All {
+			continue
+		}
+		if s.size += len(offsets) * len(value); s.size > patch.MaxBytes || len(s.replacements) == patch.MaxOperations {
+			return fmt.Errorf("%w: one replace_text changes at most %d texts, and writes at most %d MiB. Give a narrower path.", patch.ErrLimit, patch.MaxOperations, patch.MaxBytes>>20)
+		}
+		if reworded := content.Reword(rewording); reworded != written {
+			s.replacements = append(s.replacements, patch.Operation{Op: patch.Replace, Path: found.Path, Value: rawjson.Quote(reworded)})
+		}
+		if isHTML && markup.MatchString(value) {
+			s.note = "Tags, entities and line breaks in the value were taken as plain text. To change markup, use replace."
+		} else if value != s.op.Find && strings.Contains(value, s.op.Find) && strings.Contains(content.Plain, value) {
+			s.note = cmp.Or(s.note, fmt.Sprintf("%s already held the whole value, so some words may now be there twice.", s.pathOf(found.Path)))
+		}
+	}
+	return nil
+}
+
+// list counts the matches in one string, and lists them while there is room.
+func (s *phraseSearch) list(in readString, offsets []int, length int) {
+	if s.count += len(offsets); len(s.paths) < maxMatches {
+		s.paths = append(s.paths, rawjson.Quote(s.pathOf(in.path).String()))
+	}
+	for _, at := range offsets[:min(len(offsets), maxMatches-len(s.matches))] {
+		s.matches = append(s.matches, s.excerpt(in, at, at+length))
+	}
+}
+
+func (s *phraseSearch) excerpt(in readString, start, end int) string {
+	return rawjson.Object(text("path", s.pathOf(in.path).String()), text("text", excerpt(in.plain, start, end)))
+}
+
+// pathOf returns a path as the caller would write it. An item with no id has the index that the caller knows.
+func (s *phraseSearch) pathOf(path rawjson.Pointer) rawjson.Pointer {
+	place := s.locator.Locate(path)
+	short := place.ShortPath()
+	for i, token := range s.draft.judge.AsSeen(place) {
+		if place.Steps[i].ID == "" {
+			short[i] = token
+		}
+	}
+	return short[len(s.op.part.Root):]
+}
+
+func (s *phraseSearch) noMatch() error {
+	if s.skipped != nil {
+		return fmt.Errorf("That text is only where replace_text changes nothing, as at %q: in an id, a fixed choice, or a read-only or large value.", s.pathOf(s.skipped))
+	}
+	message := "That text is not there. Letter case counts, and a match lies within one paragraph or bullet."
+	if markup.MatchString(s.op.Find) {
+		message += " Write it as it reads, with no tags or entities."
+	}
+	in, start, end := nearest(s.unmatched, s.op.Find)
+	if in == nil {
+		return errors.New(message)
+	}
+	return &matchError{message + " This is the nearest.", s.excerpt(*in, start, end)}
+}
+
+// matchError refuses a replace_text, and shows some of the document's text. That is too
+// little for any value to count as seen.
+type matchError struct{ message, found string }
+
+func (m *matchError) Error() string { return m.message }
