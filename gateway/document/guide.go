@@ -32,6 +32,10 @@ func (t *Type) ItemAdvice() string {
 	return "Name a list's item by its index; /- appends."
 }
 
+// RewordingAdvice says how a patch changes a phrase, for a tool's description.
+const RewordingAdvice = `To reword, use op replace_text, which needs no read: it changes the phrase find to value in any text at or below path ("" is everywhere). ` +
+	`Give both as they read, without HTML: markup is kept. Several matches need all:true.`
+
 // Guide returns the editing guide, in Markdown. Its examples come from the schema.
 func (t *Type) Guide(names GuideNames) string {
 	var guide strings.Builder

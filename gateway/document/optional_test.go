@@ -102,8 +102,8 @@ func TestManyFilledDefaultsAreNoReasonToReadAgain(t *testing.T) {
 		w := openWorld(t)
 		w.receipt, w.normalize = receipt, strings.NewReplacer(`"X"`, `"X","highlights":[]`).Replace
 		result := w.patch(fmt.Sprintf(`add /awards [%s{}]`, strings.Repeat(`{"title":"X"},`, 2*maxStored)))
-		if note := result.Get("note").Str; strings.Contains(note, "read") || !strings.Contains(note, "More values were added") {
-			t.Errorf("the note is %q", note)
+		if result.Get("note").Exists() || result.Get("filled").Int() != 2*maxStored {
+			t.Error(result)
 		}
 	}
 }

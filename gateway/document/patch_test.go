@@ -176,7 +176,7 @@ func TestNoAnswerComesFromTheCacheAlone(t *testing.T) {
 	if err != nil || outcome.Wrote || gjson.GetBytes(outcome.Result, "data.name").Str != "Grace" {
 		t.Errorf("%s, %v", outcome.Result, err)
 	}
-	w.contains(string(outcome.Result), `"changes":[{"op":"replace","path":"/name","old":"Ada"}]`, `"preview":true`)
+	w.contains(string(outcome.Result), `"changes":[{"op":"replace","path":"/name","old":"Ada","value":"Grace"}]`, `"preview":true`)
 	w.wantCalls("read")
 }
 

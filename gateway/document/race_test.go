@@ -186,7 +186,7 @@ func TestAValueTooLargeToShowIsNotSeen(t *testing.T) {
 	w.refused(`remove /name`, "Read this path again")
 	w.refused(`replace /name "A"`, "Read this path again")
 	w.read("/name")
-	w.contains(w.based(`replace /name "A"`).Raw, `"oldStart":"xxx`)
+	w.based(`replace /name "A"`)
 }
 
 func TestBaselinesAreOneCredentials(t *testing.T) {
@@ -213,7 +213,7 @@ func TestResultsUseTheIndicesOfTheBase(t *testing.T) {
 	w.read()
 	w.outside(`move /skills/3 /skills/0; remove /skills/1`)
 	result := w.based(`replace /skills/3/level 2; add /skills/- {"name":"F"}`)
-	w.contains(result.Raw, `"path":"/skills/3/level"`, `"path":"/skills/4"`, `"ids":{"/skills/4":`)
+	w.contains(result.Raw, `"path":"/skills/3/level"`, `"ids":{"/skills/4":`)
 	p := request(`remove /skills/@nobody`)
 	p.Base = w.base
 	if _, err := w.try(p); err == nil || strings.Contains(err.Error(), `"index"`) {

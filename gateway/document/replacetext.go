@@ -13,8 +13,8 @@ import (
 	"github.com/resumegate/resumegate/internal/rawjson"
 )
 
-// maxMatches bounds the matches, or the paths, that an answer lists for one replace_text.
-const maxMatches = 20
+// maxListedMatches bounds the matches, or the paths, that an answer lists for one replace_text.
+const maxListedMatches = 20
 
 // markup matches what a caller may have meant as HTML, or as a new line.
 var markup = regexp.MustCompile(`</?\w+[^<>]*>|&#?\w+;|\n`)
@@ -114,10 +114,10 @@ func (s *phraseSearch) search(place patch.Place) error {
 
 // list counts the matches in one string, and lists them while there is room.
 func (s *phraseSearch) list(in readString, offsets []int, length int) {
-	if s.count += len(offsets); len(s.paths) < maxMatches {
+	if s.count += len(offsets); len(s.paths) < maxListedMatches {
 		s.paths = append(s.paths, rawjson.Quote(s.pathOf(in.path).String()))
 	}
-	for _, at := range offsets[:min(len(offsets), maxMatches-len(s.matches))] {
+	for _, at := range offsets[:min(len(offsets), maxListedMatches-len(s.matches))] {
 		s.matches = append(s.matches, s.excerpt(in, at, at+length))
 	}
 }

@@ -109,7 +109,7 @@ func TestReplaceTextRefusals(t *testing.T) {
 	} {
 		w.contains(w.refusal(rewording(c[0], c[1], "x", false)), c[2:]...)
 	}
-	if got := w.refusal(rewording("", "e", "x", false)); strings.Count(got, `"path"`) != maxMatches {
+	if got := w.refusal(rewording("", "e", "x", false)); strings.Count(got, `"path"`) != maxListedMatches {
 		t.Error(got)
 	}
 	w.contains(w.refusal(rewording("", "e", strings.Repeat("x", 1<<20), true)), "past a limit")

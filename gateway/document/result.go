@@ -84,14 +84,17 @@ func (r *report) add(op operation, edit patch.Edit, judge *baseline.Judge) {
 	if edit.Source == nil && (op.Op == patch.Move || op.Op == patch.Copy) {
 		kind = text("op", patch.Add) // It makes the array or object that the value goes into.
 	}
-	var from rawjson.Member
-	if edit.IsCopy() {
-		from = member("from", rawjson.Quote(op.From.String()))
-	} else if edit.Source != nil {
-		from = member("from", rawjson.Quote(r.movedFrom.String()))
+	var put rawjson.Member
+	switch {
+	case edit.IsCopy():
+		put = member("from", rawjson.Quote(op.From.String()))
+	case edit.Source != nil:
+		put = member("from", rawjson.Quote(r.movedFrom.String()))
+	case r.preview:
+		put = r.quoter.member("value", edit.Value)
 	}
 	path, note := member("path", rawjson.Quote(asSeen.String())), text("note", r.kind.unknownKeysNote(edit, op.part.Root))
-	r.entries = append(r.entries, rawjson.Object(kind, path, old, from, note))
+	r.entries = append(r.entries, rawjson.Object(kind, path, old, put, note))
 	if old = briefOld(old, edit, judge); old.Value != "" || note.Value != "" {
 		r.brief = append(r.brief, rawjson.Object(kind, path, old, note))
 	}

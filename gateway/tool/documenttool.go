@@ -125,7 +125,7 @@ func (s *Surface) patchTool(spec config.Tool, kind *document.Type) (*Tool, error
 	if spec.Patch != "" && len(s.options.Profile.Documents.Find(spec.Patch).Children) > 0 {
 		promise = "all operations land, or the error says what is stored"
 	}
-	t.Description = fmt.Sprintf("Edit a %s with JSON Patch (RFC 6902); %s. Read it first. %s", spec.Patch, promise, kind.ItemAdvice())
+	t.Description = fmt.Sprintf("Edit a %s with JSON Patch (RFC 6902); %s. Read it first. %s %s", spec.Patch, promise, kind.ItemAdvice(), document.RewordingAdvice)
 	apply := kind.Patch
 	if spec.Preview != "" {
 		t = &Tool{ReadOnly: true, Idempotent: true}
