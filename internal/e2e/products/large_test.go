@@ -52,12 +52,15 @@ func TestAPhotoReachesTheModelOnlyByItsPath(t *testing.T) {
 	stored := w.stored("/resumes/" + id).Get("data.content.summary").Str
 	rig.Equal(t, "an edit around it keeps it", stored == strings.Replace(summary, "Me:", "This is me:", 1), true)
 
+	w.Call("patch_resume", operations, id, `{"op":"replace_text","path":"","find":"This is me","value":"Me"}`)
+	rig.Equal(t, "so does a rewording", w.stored("/resumes/"+id).Get("data.content.summary").Str == summary, true)
+
 	count := w.stored("/resumes").Get("#").Raw
 	w.refuses("stand-in", "import_resume", `{"data":%s}`, read.Get("data").Raw)
 	w.refuses("stand-in", "import_unchecked", `{"data":%s}`, read.Get("data").Raw)
 	w.has(w.stored("/resumes"), "#", "%s", count)
 
-	showsStandIn(w.Call("patch_resume", operations, id, `{"op":"replace","path":"/content/summary","value":""}`).Raw)
+	rig.Lacks(t, w.Call("patch_resume", operations, id, `{"op":"replace","path":"/content/summary","value":""}`).Raw, "iVB+")
 	w.refuses("does not hold", "patch_resume", operations, id, `{"op":"replace","path":"/content","value":`+edited+`}`)
 	w.has(w.stored("/resumes/"+id), "data.content.summary", `""`)
 }
