@@ -38,6 +38,8 @@ type draft struct {
 	completed bool
 	report    report
 	failures  []failure
+	// reworded counts the strings that replace_text has changed.
+	reworded int
 	// lacksIDs means that it was sent without some of its ids, for the product to assign.
 	lacksIDs bool
 	// newIDs are the ids that the product gave in place of the draft's.

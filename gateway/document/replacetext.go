@@ -66,6 +66,7 @@ func (d *draft) expandText(op operation, place patch.Place) ([]patch.Operation, 
 		where = member("matches", rawjson.Array(s.matches))
 	}
 	d.report.addEntry(text("op", op.Op), member("count", fmt.Sprint(s.count)), where, text("note", s.note))
+	d.reworded += len(s.replacements)
 	return s.replacements, nil
 }
 
@@ -97,8 +98,8 @@ func (s *phraseSearch) search(place patch.Place) error {
 		if s.count > 1 && !s.op.All {
 			continue
 		}
-		if s.size += len(offsets) * len(value); s.size > patch.MaxBytes || len(s.replacements) == patch.MaxOperations {
-			return fmt.Errorf("%w: one replace_text changes at most %d texts, and writes at most %d MiB. Give a narrower path.", patch.ErrLimit, patch.MaxOperations, patch.MaxBytes>>20)
+		if s.size += len(offsets) * len(value); s.size > patch.MaxBytes || s.draft.reworded+len(s.replacements) == patch.MaxOperations {
+			return fmt.Errorf("%w: replace_text changes at most %d texts in one patch, and writes at most %d MiB. Give a narrower path, or split the patch.", patch.ErrLimit, patch.MaxOperations, patch.MaxBytes>>20)
 		}
 		if reworded := content.Reword(rewording); reworded != written {
 			s.replacements = append(s.replacements, patch.Operation{Op: patch.Replace, Path: found.Path, Value: rawjson.Quote(reworded)})
