@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/resumegate/resumegate/config"
+	"github.com/resumegate/resumegate/gateway/app"
 	"github.com/resumegate/resumegate/gateway/document"
 	"github.com/resumegate/resumegate/gateway/pdf"
 	"github.com/resumegate/resumegate/internal/rawjson"
@@ -68,7 +69,7 @@ func (s *Surface) viewTool(spec config.Tool, kind *document.Type) (t *Tool, err 
 	if v.idParameter, err = profile.Documents.Find(spec.View).PDFParameter(v.operation); err != nil {
 		return nil, err
 	}
-	t = &Tool{ReadOnly: true, Idempotent: true, run: v.run}
+	t = &Tool{ReadOnly: true, Idempotent: true, run: v.run, App: app.Pages}
 	t.Description = fmt.Sprintf("See a %s as it prints: how each page of its PDF starts and ends, and the %% of its height used.", spec.View)
 	t.declared.add(v.id, nonEmptyString, true)
 	t.declared.add(v.images, json.RawMessage(`{"type":"boolean","description":"Get pictures too, to judge the look."}`), false)

@@ -40,10 +40,21 @@ function answerOf(result) {
   }
 }
 
+// Turns a pointer such as "/work/1/startDate" into "Work › No. 2 › Start date". Ids say nothing to a reader.
+function placeOf(pointer) {
+  const spell = (key) => key.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[_-]/g, " ").toLowerCase().replace(/^./, (first) => first.toUpperCase());
+  const tokens = pointer.split("/").filter((token) => token && token !== "items" && !token.startsWith("@"));
+  return tokens.slice(-3).map((token) => (/^\d+$/.test(token) ? `No. ${Number(token) + 1}` : spell(token))).join(" › ");
+}
+
+function warningOf({ paths = [], more, message }) {
+  const places = [...new Set(paths.map(placeOf)), ...(more ? [`${more} more`] : [])].join(", ");
+  return notice("warning", element("small", {}, places), message);
+}
+
 // Shows an answer's warnings, after any other notices.
-function showWarnings({ warning, warnings }, ...others) {
-  const texts = [warning ?? [], warnings ?? []].flat().map((each) => each.message ?? each);
-  part("notes").replaceChildren(...others, ...texts.map((text) => notice("warning", text)));
+function showWarnings({ warning, warnings = [] }, ...others) {
+  part("notes").replaceChildren(...others, ...(warning ? [notice("warning", warning)] : []), ...warnings.map(warningOf));
 }
 
 // Shows a call that failed. Its message is for the model, so it starts folded.

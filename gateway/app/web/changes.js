@@ -11,13 +11,13 @@ function wordsOf({ lead = "", old = "", new: now = "", tail = "", cut }) {
   if (cut && runs.length > 2 && !runs.at(-1).same) runs.pop();
   const marked = (tag, text) => (text ? [element(tag, {}, text)] : []);
   const nodes = runs.flatMap(({ same, removed, added }) => (same ? [shorten(same)] : [...marked("del", removed), ...marked("ins", added)]));
-  return [lead, ...nodes, cut ? " … (too long to show in full)" : tail];
+  return [lead, ...nodes, cut ? " (too long to show in full)" : tail];
 }
 
 function row(change) {
   const label = element("h2", { dir: "auto" }, (change.where ?? ["Everything"]).join(" › "));
   const badge = badges[change.kind] ? [element("span", { className: `badge ${change.kind}` }, badges[change.kind])] : [];
-  const words = change.kind === "moved" ? [`From place ${change.from} to place ${change.to}`] : wordsOf(change);
+  const words = change.kind === "moved" ? [change.lead ? `${change.lead}: from` : "From", ` place ${change.from} to place ${change.to}`] : wordsOf(change);
   return element("li", {}, element("div", {}, label, ...badge), element("p", { dir: "auto" }, ...words));
 }
 
@@ -41,15 +41,15 @@ const trouble = (result) => (textOf(result).startsWith("Refused.") ? "was refuse
 
 function showUndone() {
   document.body.classList.add("undone");
-  setHeading("Edit undone", "These changes were taken back.");
+  setHeading("Edit undone");
   Object.assign(part("action"), { textContent: "Undone", hidden: false, ariaDisabled: "true", onclick: null });
   part("notes").replaceChildren();
 }
 
 // Reports whether the model will learn of the undo. Otherwise it would go on as if its edit stood.
-async function tellModel(call, result) {
+async function tellModel(call, { version, base, undo, repeated, note }) {
   if (!host.capabilities.updateModelContext) return false;
-  const text = `The user pressed Undo on your edit, so ${call.name} was called with ${JSON.stringify(call.arguments)}. Do not make that edit again unless asked. Its result: ${textOf(result)}`;
+  const text = `The user pressed Undo on your edit, so ${call.name} was called with ${JSON.stringify(call.arguments)}. Do not make that edit again unless asked. From its result: ${JSON.stringify({ version, base, undo, repeated, note })}`;
   return request("ui/update-model-context", { content: [{ type: "text", text }] }).then(() => true, () => false);
 }
 
@@ -61,14 +61,17 @@ async function undo(call) {
     // The call may have arrived, and an undo works only once.
     return setStatus(notice("error", `The undo was not confirmed. It is safe to try again.\n${error.message}`));
   }
-  if (result.isError) return setStatus(notice("error", `The undo ${trouble(result)}.\n${textOf(result)}`));
+  if (result.isError) {
+    const reasons = textOf(result).replace(/^Refused\..*\n|^- undo 0[,:] /gm, "");
+    return setStatus(notice("error", `The undo ${trouble(result)}.\n${reasons}`));
+  }
   showUndone();
   const answer = answerOf(result);
   showWarnings(answer, ...(answer.stored ? [notice("warning", "The product did not store everything as it was before.")] : []));
   const { viewState } = host.capabilities;
-  // Without this the button comes back with the chat, and the gateway refuses a second undo.
+  // Without this the button comes back with the chat, and only the gateway stops a second undo.
   if (viewState && !viewState.readOnly) request("ui/set-view-state", { state: { undone: true } }).catch(() => {});
-  if (!(await tellModel(call, result))) setStatus(notice("", "The assistant does not know about this undo. Mention it in your next message."));
+  if (!(await tellModel(call, answer))) setStatus(notice("", "The assistant does not know about this undo. Mention it in your next message."));
 }
 
 function showResult(result) {

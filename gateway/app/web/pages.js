@@ -23,7 +23,7 @@ function showPages(result) {
   const pages = (view.pages ?? []).map((page, i) => ({ ...page, src: page.src ?? images[i] })).filter((page) => page.src);
   const count = view.pageCount ?? answer.pages?.length ?? 0;
   const shown = pages.length < count ? `, ${pages.length || "none"} shown here` : "";
-  setHeading(view.title || "Preview", `PDF · ${counted(count, "page")}${shown}`);
+  setHeading("Preview", `PDF · ${counted(count, "page")}${shown}`);
   const figures = pages.map((page, i) => figure(page, i, answer.pages?.[i]));
   part("content").replaceChildren(...(pages.length ? [element("div", { className: "pages" }, ...figures)] : []));
   showWarnings(answer);
@@ -42,7 +42,7 @@ async function renew() {
 // first, because the user's own browser can reach a private network and sign in.
 async function handOver(url) {
   const { openLinks, downloadFile } = host.capabilities;
-  const file = { type: "resource_link", uri: url, name: `${view.title || "document"}.pdf`, mimeType: "application/pdf" };
+  const file = { type: "resource_link", uri: url, name: "document.pdf", mimeType: "application/pdf" };
   const asked = openLinks ? request("ui/open-link", { url }) : downloadFile && request("ui/download-file", { contents: [file] });
   return asked?.then((answer) => !answer.isError, () => false);
 }

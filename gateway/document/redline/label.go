@@ -28,13 +28,16 @@ func (c *comparer) where(at place) (names []string) {
 			names = append(names, cmp.Or(c.title(at.path[:i+1], item), "No. "+strconv.Itoa(index+1)))
 		}
 	}
+	if len(names) > 2 && at.items[0] == "" && at.items[1] == "" {
+		names = names[1:] // The first only groups the parts that have the names a reader knows.
+	}
 	return names[max(0, len(names)-maxNames):]
 }
 
-// title returns the text that an item goes by: its first that a person seems to
-// have written, which the name of an icon or a colour does not. Failing that, its first.
+// title returns the text that an item goes by: its first that has a capital or another
+// script, or is an address, since names of icons and colours are not so. Failing that, its first.
 func (c *comparer) title(path rawjson.Pointer, item string) (first string) {
-	written := func(r rune) bool { return unicode.IsLetter(r) && (r < 'a' || r > 'z') }
+	written := func(r rune) bool { return unicode.IsLetter(r) && (r < 'a' || r > 'z') || r == '/' || r == '@' }
 	for name, value := range rawjson.Children(item) {
 		if !rawjson.IsString(value) || name == c.IDKey || c.HTML.Match(path.Below(name)) || c.Ignores(path.Below(name)) {
 			continue

@@ -99,7 +99,7 @@ func (c *comparer) compare(at place, old, updated string) {
 		c.add(at, func() Change { return Change{Kind: Added, New: c.gist(at, updated)} })
 	case updated == "":
 		c.add(at, func() Change { return Change{Kind: Removed, Old: c.gist(at, old)} })
-	case !rawjson.Equal(old, updated):
+	case !rawjson.Equal(old, updated) && (!isBlank(old) || !isBlank(updated)):
 		c.add(at, func() Change {
 			was, now := c.text(at.path, old), c.text(at.path, updated)
 			if was == now {
@@ -109,6 +109,8 @@ func (c *comparer) compare(at place, old, updated string) {
 		})
 	}
 }
+
+func isBlank(value string) bool { return value == "null" || value == `""` }
 
 // add lists a change or, past the limits, only counts it.
 func (c *comparer) add(at place, describe func() Change) {

@@ -29,11 +29,10 @@ func TestTheChangesApp(t *testing.T) {
 	c.run("shows each change, and undoes them once", nil, func(t *testing.T, c chat, d *sampletest.Deployment) {
 		before := stored(d)
 		rig.Contains(t, c.call("patch_resume", tailoring, resumeID(d)), "5 changes saved", "From place 2 to place 1")
-		c.shows("h2", `["Content › Basics › Headline","Experiences › Example Payments › Description","Content › Skills › PostgreSQL","Content › Skills › Kafka","Content › Languages › Spanish"]`)
+		c.shows("h2", `["Basics › Headline","Experiences › Example Payments › Description","Skills › PostgreSQL","Skills › Kafka","Languages › Spanish"]`)
 		c.shows("del", `["Senior","Mentored","lead","Spanish · Conversational"]`)
 		c.shows("ins", `["Staff",", Payments","Coached","run payments & risk","Kafka · event streams"]`)
 		c.inspect("changes")
-		c.do("tint", "--color-background-primary", "rgb(1, 2, 3)")
 
 		c.do("press", "Undo", 3)
 		c.do("see", "Edit undone")
@@ -43,12 +42,14 @@ func TestTheChangesApp(t *testing.T) {
 		rig.Equal(t, "calls", c.do("records", "call", 1).Get("#").Int(), 1)
 		rig.Equal(t, "the resume", rawjson.Equal(stored(d), before), true)
 
+		c.do("records", "state", 1)
 		rig.Contains(t, c.do("reopen", true).Str, "Edit undone")
-		// A host that saves no state offers the button again, and the gateway refuses.
+		// A host that saves no state offers the button again, and the gateway sees a repeat.
 		c.do("reopen", false)
 		c.do("press", "Undo")
-		c.do("see", "has been used")
+		rig.Contains(t, c.do("records", "context", 2).Get("1.content.0.text").Str, `"repeated":true`)
 		rig.Equal(t, "the resume", rawjson.Equal(stored(d), before), true)
+		c.do("tint", "--color-background-primary", "rgb(1, 2, 3)")
 	})
 
 	c.run("shows refusals", nil, func(t *testing.T, c chat, d *sampletest.Deployment) {
@@ -63,6 +64,12 @@ func TestTheChangesApp(t *testing.T) {
 		c.shows("button:visible", "[]")
 		rig.Contains(t, c.call("patch_resume", `{"id":%q,"operations":[{"op":"test","path":"/content/basics/headline","value":"Second"}]}`, resumeID(d)), "No new changes")
 		c.inspect("edit-refused")
+	})
+
+	c.run("shows warnings", nil, func(t *testing.T, c chat, d *sampletest.Deployment) {
+		c.call("patch_resume", `{"id":%q,"operations":[{"op":"replace","path":"/content/summary","value":"<p>A **fast** engineer.</p>"}]}`, resumeID(d))
+		rig.Contains(t, c.do("texts", ".warning").Raw, "Content › Summary", "Markdown")
+		c.inspect("changes-warning")
 	})
 
 	c.run("keeps text as text", nil, func(t *testing.T, c chat, d *sampletest.Deployment) {

@@ -1,11 +1,8 @@
 // The Chromium whose path is the argument. Commands act on its current tab.
-import { chromium } from "playwright-core";
+import { launch } from "./chromium.mjs";
 import { serve } from "./serve.mjs";
 
-const browser = await chromium.launch({
-  executablePath: process.argv[2],
-  args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"],
-});
+const browser = await launch(process.argv[2]);
 const desktop = { width: 900, height: 700 };
 const violations = [];
 let context, tabs, page;

@@ -3,7 +3,7 @@
 import { AppBridge, PostMessageTransport } from "@modelcontextprotocol/ext-apps/app-bridge";
 
 const bridges = [];
-let look = { theme: "light" };
+let look = { theme: "light", styles: { variables: { "--font-sans": getComputedStyle(document.body).fontFamily } } };
 
 const add = (parent, tag, properties) => parent.appendChild(Object.assign(document.createElement(tag), properties));
 const lastTurn = () => document.querySelector("section:last-child") ?? add(document.querySelector("main"), "section");
@@ -14,7 +14,7 @@ window.chat = {
   },
 
   setLook(next) {
-    document.documentElement.style.colorScheme = (look = next).theme;
+    document.documentElement.style.colorScheme = (look = { ...look, ...next }).theme;
     for (const bridge of bridges) bridge.setHostContext(look);
   },
 

@@ -12,7 +12,8 @@ import { serve } from "./serve.mjs";
 // The policy that the specification sets for an App that declares none.
 const defaultPolicy = "default-src 'none'; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; media-src 'self' data:; connect-src 'none'";
 const everything = { serverTools: {}, openLinks: {}, downloadFile: {}, updateModelContext: { text: {} }, viewState: { maxBytes: 1024 } };
-const desktop = { width: 720, height: 500 };
+// Chromium does not draw a frame that is out of sight, so the window holds a whole chat.
+const viewport = (width) => ({ width, height: 2000 });
 
 const [browser, bundle] = await Promise.all([launch(process.argv[2]), build({ entryPoints: ["chat-page.mjs"], bundle: true, format: "esm", write: false })]);
 const files = new Map([
@@ -35,7 +36,7 @@ function record(kind, params) {
   recorded.emit(kind);
 }
 
-async function show(viewState) {
+async function show(viewState = null) {
   await page.evaluate((call) => chat.show(call), { ...last, capabilities, viewState });
   await app().getByText("Working…").waitFor({ state: "detached" });
   return app().locator("body").innerText();
@@ -45,8 +46,10 @@ async function show(viewState) {
 async function settle(theme) {
   await page.evaluate((theme) => chat.setLook({ theme }), theme);
   for (const frame of page.mainFrame().childFrames()) {
-    await (await frame.frameElement()).scrollIntoViewIfNeeded();
-    await frame.waitForFunction((theme) => document.documentElement.style.colorScheme === theme && Math.abs(innerHeight - document.body.offsetHeight) <= 1, theme);
+    const { width } = await (await frame.frameElement()).boundingBox();
+    const settled = ([theme, width]) =>
+      document.documentElement.style.colorScheme === theme && Math.abs(innerWidth - width) <= 1 && Math.abs(innerHeight - document.body.offsetHeight) <= 1;
+    await frame.waitForFunction(settled, [theme, width]);
   }
 }
 
@@ -60,7 +63,7 @@ await serve({
     client = new Client({ name: "chat", version: "1" }, { capabilities: { extensions }, versionNegotiation: { mode } });
     const transport = new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers: { Authorization: `Bearer ${key}` } } });
     await client.connect(transport);
-    page = await browser.newPage({ viewport: desktop });
+    page = await browser.newPage({ viewport: viewport(720) });
     page.setDefaultTimeout(60_000);
     page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
     page.on("pageerror", (error) => faults.push(String(error)));
@@ -83,7 +86,7 @@ await serve({
     return show();
   },
   // Shows the last call again, as when the user comes back to the chat.
-  reopen: (withState) => show(withState ? records.state.at(-1).state : undefined),
+  reopen: (withState) => show(withState ? records.state.at(-1).state : null),
   skipMinutes: (minutes) => page.clock.setSystemTime(Date.now() + minutes * 60_000),
 
   // Presses a button with the keyboard, as often as asked.
@@ -114,16 +117,16 @@ await serve({
 
   // Views the chat in each way, saves pictures if given a path, and returns its faults.
   async inspect(path) {
-    for (const [look, theme, size] of [
-      ["phone", "light", { width: 340, height: 700 }],
-      ["wide", "light", { width: 1060, height: 500 }],
-      ["dark", "dark", desktop],
-      ["light", "light", desktop],
+    for (const [look, theme, width] of [
+      ["phone", "light", 340],
+      ["wide", "light", 1060],
+      ["dark", "dark", 720],
+      ["light", "light", 720],
     ]) {
-      await page.setViewportSize(size);
+      await page.setViewportSize(viewport(width));
       await settle(theme);
       if (await app().locator("main").evaluate((card) => card.scrollWidth > card.clientWidth)) faults.push(`${look}: it is cut off at the side`);
-      if (path) await page.screenshot({ path: `${path}-${look}.png`, fullPage: true });
+      if (path) await page.locator("main").screenshot({ path: `${path}-${look}.png` });
     }
     return faults.splice(0);
   },
