@@ -66,12 +66,6 @@ func TestTheChangesApp(t *testing.T) {
 		c.inspect("edit-refused")
 	})
 
-	c.run("shows warnings", nil, func(t *testing.T, c chat, d *sampletest.Deployment) {
-		c.call("patch_resume", `{"id":%q,"operations":[{"op":"replace","path":"/content/summary","value":"<p>A **fast** engineer.</p>"}]}`, resumeID(d))
-		rig.Contains(t, c.do("texts", ".warning").Raw, "Content › Summary", "Markdown")
-		c.inspect("changes-warning")
-	})
-
 	c.run("keeps text as text", nil, func(t *testing.T, c chat, d *sampletest.Deployment) {
 		const markup = `<img src=x onerror=alert(1)></script><script>throw 1</script>`
 		shown := c.call("patch_resume", `{"id":%q,"operations":[
@@ -101,7 +95,16 @@ func TestTheChangesApp(t *testing.T) {
 	t.Run("follows the profile, for a client of an older protocol", func(t *testing.T) {
 		c.t = t
 		caddy, product := rig.New(t), sampletest.Start(t)
-		caddy.Write("renamed.yaml", "extends: standard\ntools:\n  undo_resume_edit: null\n  take_back: {undo: resume, rename: {id: resume}}\n")
+		caddy.Write("renamed.yaml", `
+extends: standard
+documents:
+  resume:
+    warnings:
+      short: {paths: [/content/basics/headline], when: length < 6, say: This is <b>short</b>.}
+tools:
+  undo_resume_edit: null
+  take_back: {undo: resume, rename: {id: resume}}
+`)
 		gateway := func(path, setting string) string {
 			return "mcp_gateway {$SITE}" + path + " {\nupstream " + product.API + "\n" + setting + "\n}\n"
 		}
@@ -110,6 +113,8 @@ func TestTheChangesApp(t *testing.T) {
 
 		rig.Equal(t, "the protocol", c.do("start", caddy.Origin+"/renamed", product.Users[0].Key, "legacy").Str, "2025-11-25")
 		c.call("patch_resume", "%s", setHeadline(product.FirstResume(), "First"))
+		rig.Contains(t, c.do("texts", ".warning").Get("0").Str, "Basics › Headline", "This is <b>short</b>.")
+		c.inspect("changes-warning")
 		c.do("press", "Undo")
 		c.do("see", "Edit undone")
 		call := c.do("records", "call", 1).Get("0")
