@@ -37,6 +37,9 @@ func (c *checker) tool(tool Tool) {
 	c.about(tool.At, "the tool "+tool.Name)
 	c.must(toolName.MatchString(tool.Name), "a name is at most 64 letters, digits, _ and -")
 	c.scope(tool.Scope)
+	for _, scope := range tool.OtherScopes {
+		c.scope(scope)
+	}
 	steps := ""
 	if len(tool.Steps) > 0 && tool.Download == "" {
 		steps = "given"

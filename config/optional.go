@@ -8,7 +8,7 @@ func (p *Profile) dropUnbacked() {
 	p.Tools = slices.DeleteFunc(p.Tools, func(t Tool) bool { return t.Optional && !p.backs(t) })
 	var needed []string
 	for _, tool := range p.Tools {
-		needed = append(needed, tool.Scope)
+		needed = append(append(needed, tool.Scope), tool.OtherScopes...)
 	}
 	for _, resource := range p.Resources {
 		needed = append(needed, resource.Scope)

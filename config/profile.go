@@ -97,7 +97,8 @@ type KeyCall struct {
 // ErrorRule words an upstream refusal. The first rule that matches wins.
 type ErrorRule struct {
 	Placed `yaml:"-"`
-	// When gets {status, headers, body}, with header names in lower case.
+	// When gets {status, headers, body, path}, with header names in lower case.
+	// path is the request's, and is empty for a 2xx.
 	When *expr.Expr `yaml:"when"`
 	// OnSuccess tries the rule on 2xx replies too, and makes one that matches a failure.
 	OnSuccess bool `yaml:"on_success"`

@@ -17,6 +17,8 @@ type Tool struct {
 	Description string `yaml:"description"`
 	// Scope is the permission that lists and allows the tool.
 	Scope string `yaml:"scope"`
+	// OtherScopes are needed too, by a tool that reaches more than one kind of data.
+	OtherScopes []string `yaml:"other_scopes"`
 	// ReadOnly, Destructive, Idempotent and OpenWorld are the hints for
 	// clients. They default by kind and HTTP method. A REST tool that writes and is
 	// not Idempotent has one effect when the same call is sent again.
@@ -163,6 +165,8 @@ type Step struct {
 	When *expr.Expr `yaml:"when"`
 	// Request turns the tool's arguments into the operation's.
 	Request *expr.Expr `yaml:"request"`
+	// File turns them into {field, name, type, base64}, a file that is sent as the body.
+	File *expr.Expr `yaml:"file"`
 	// As keeps the reply in $steps under this name.
 	As string `yaml:"as"`
 }
@@ -228,3 +232,10 @@ type Resource struct {
 
 // Document returns the name of the document that the resource shows, or "".
 func (r *Resource) Document() string { return cmp.Or(r.Read, r.Schema, r.Guide) }
+
+// OnlyQueues reports whether a document is declared only so that REST tools that write it take turns.
+func (p *Profile) OnlyQueues(name string) bool {
+	return slices.ContainsFunc(p.Tools, func(t Tool) bool { return t.Writes == name }) &&
+		!slices.ContainsFunc(p.Tools, func(t Tool) bool { return t.Document() == name }) &&
+		!slices.ContainsFunc(p.Resources, func(r Resource) bool { return r.Document() == name })
+}

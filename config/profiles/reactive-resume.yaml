@@ -24,6 +24,7 @@ session: !replace
 scopes:
   jobs:read: {title: Read your job applications}
   jobs:write: {title: Add and update job applications, includes: ["jobs:read"]}
+  jobs:delete: {title: "Delete job applications, their notes and files for good", risky: true}
 
 errors:
   - when: .body.code? == "RESUME_LOCKED" # It comes as a 500.
@@ -31,12 +32,16 @@ errors:
     status: 423
   - when: .body.code? == "RESUME_SLUG_ALREADY_EXISTS"
     say: Another of the user's resumes has this slug. Choose a different one.
+  - when: .status == 500 and (.path | test("/applications/(.*/)?ai/")) # The reply gives no reason.
+    say: The app's AI failed. No AI provider can be used unless the site's operator has set ENCRYPTION_SECRET; or else the user's provider failed. You can do this work yourself.
   - when: .body.code? == "TOO_MANY_REQUESTS"
     wait: .body.data.reset / 1000 - now
   - when: .body.code? == "RATE_LIMITED"
     wait: .body.details.tryAgainIn / 1000
 
 documents:
+  # It only gives writes a queue, so that two additions to one list both stay.
+  application: {read: getApplication}
   resume:
     page: /builder/{id}
     html:
@@ -305,25 +310,38 @@ tools:
 
   list_applications:
     title: List applications
-    description: Lists the jobs in the user's tracker, a page at a time.
+    description: Lists the jobs in the user's tracker, a page at a time, the last changed first.
     operation: listApplications
     scope: jobs:read
     args:
       status?: Only jobs with this status.
+      tags?: Only jobs that have all of these tags.
+      includeArchived?: Also list archived jobs.
       limit?: {type: integer, minimum: 1, maximum: 100, description: The size of the page. The default is 25.}
       offset?: {type: integer, minimum: 0, description: The nextOffset of the page before.}
-    request: "{status}"
+    request: "{status, tags, includeArchived}"
     result: |
       ($args.offset // 0) as $from | ($from + ($args.limit // 25)) as $to
-      | {applications: .[$from:$to] | map({id, company, role, status, matchScore, updatedAt}),
+      | {applications: .[$from:$to] | map({id, company, role, status, matchScore, updatedAt}
+           + ({tags, followUpAt, archived} | with_entries(select(.value and .value != [])))),
          total: length, nextOffset: (if $to < length then $to else null end)}
 
   get_application:
     title: Get an application
-    description: Gets one tracked job, with its posting, status, notes and resume.
+    description: Gets one tracked job, with its posting, notes, contacts, files and resume. Its timeline is in activity.
     operation: getApplication
     scope: jobs:read
-    args: {id: An id from list_applications.}
+    args: {id: &application An id from list_applications.}
+
+  get_application_stats:
+    title: Sum up the tracker
+    description: Counts the jobs that are not archived, by status and by source, and lists every tag in the tracker.
+    scope: jobs:read
+    args: {}
+    steps:
+      - {operation: listApplicationTags, as: tags}
+      - {operation: getApplicationStats}
+    result: ". + {tags: $steps.tags}"
 
   add_job:
     title: Track a job
@@ -337,21 +355,194 @@ tools:
       url?: {type: string, minLength: 1, description: The link to the posting.}
       jobDescription?: {type: string, minLength: 1, maxLength: 20000, description: The posting's text.}
       resumeId?: {type: string, minLength: 1, description: The resume to apply with.}
-    request: "{company, role, sourceUrl: .url, jobDescription, resumeId}"
+      status?: The default is saved.
+      stageEnteredAt?: The day that it got this status, as YYYY-MM-DD. The default is today.
+      # The operations also take null for these, which some models send in place of nothing.
+      location?: &text {type: string}
+      salary?: *text
+      source?: &source {type: string, description: Where the user found the job.}
+      notes?: *text
+      followUpAt?: &followUpAt {type: string, description: "When to follow up, such as 2030-01-31T09:00:00Z."}
+      followUpNote?: *text
+      tags?: {}
+      contacts?: People at the employer. type is a label, such as Recruiter.
+    request: with_entries(select(.value != "") | if .key == "url" then .key = "sourceUrl" end)
     result: "{id: .}"
+
+  import_applications:
+    title: Track many jobs
+    description: Starts tracking up to 500 jobs, such as the rows of a spreadsheet. It does not look for jobs that are already tracked.
+    operation: importApplications
+    scope: jobs:write
+    event: application.created
 
   update_application:
     title: Update an application
-    description: Changes a tracked job's status, its notes, or both.
+    description: Changes one tracked job. What you leave out stays. To erase a text, send it empty as the only change.
+    scope: jobs:write
+    event: application.updated
+    writes: application
+    args:
+      id: *application
+      status?: The new status.
+      archived?: An archived job is kept, but left out of lists.
+      notes?: {type: string, description: These replace the old notes. save_application_entry adds a note and keeps the others.}
+      company?: {}
+      role?: {}
+      url?: {type: string, description: The link to the posting.}
+      jobDescription?: {type: string, maxLength: 20000}
+      resumeId?: {type: string, description: The resume to apply with.}
+      location?: *text
+      salary?: *text
+      source?: *source
+      followUpAt?: *followUpAt
+      followUpNote?: *text
+      addTags?: &names {type: array, items: {type: string}}
+      removeTags?: *names
+      addContacts?:
+        type: array
+        items:
+          type: object
+          required: [name]
+          additionalProperties: false
+          properties: {name: {type: string, minLength: 1}, role: *text, type: {type: string, description: "A label, such as Recruiter."}}
+      removeContacts?: {<<: *names, description: "Their names. To change a contact, remove and add it in one call."}
+      resumeFileUrl?: &fileUrl {type: string, description: A link to the file that was sent.}
+      resumeFileName?: *text
+      coverLetterUrl?: *fileUrl
+      coverLetterName?: *text
+    steps:
+      - operation: getApplication
+        when: any(.[]; . == "") or .addTags or .removeTags or .addContacts or .removeContacts
+        request: "{id}"
+        as: before
+      - operation: updateApplication
+        # The product replaces whole lists, and takes only null for no link, date or resume.
+        request: |
+          def edited($removed; $added): reduce $added[] as $item (. - $removed; if index([$item]) then . else . + [$item] end);
+          $steps.before as $old
+          | ([.addTags, .removeTags, .addContacts, .removeContacts] | map(arrays // [])) as [$addTags, $removeTags, $addContacts, $names]
+          | if $addTags + $removeTags != [] then .tags = ($old.tags | edited($removeTags; $addTags)) end
+          | ($names - [$old.contacts[]?.name]) as $unknown
+          | if $unknown != [] then error("No contact is named \($unknown[0] | tojson), so nothing was changed. get_application lists them.") end
+          | if $addContacts + $names != []
+            then .contacts = ($old.contacts | edited(map(select(.name | IN($names[]))); $addContacts | map({role: "", type: ""} + .))) end
+          | del(.addTags, .removeTags, .addContacts, .removeContacts)
+          | with_entries(if .key == "url" then .key = "sourceUrl" end | if .value == "" and (.key | test("(Url|At|Id)$")) then .value = null end)
+          | if length < 2 then error("Give at least one change, such as status, notes or both.") end
+    # What was erased is shown, so that it can be put back: notes as oldNotes, and so on.
+    result: |
+      {id, company, role, status, notes}
+      + if $args.addTags or $args.removeTags then {tags} else {} end
+      + if $args.addContacts or $args.removeContacts then {contacts} else {} end
+      + ([$args | to_entries[] | select(.value == "").key
+          | {("old" + (.[:1] | ascii_upcase) + .[1:]): $steps.before[if . == "url" then "sourceUrl" end]}] | add)
+
+  update_applications:
+    title: Update many applications
+    description: Sets the status of up to 200 tracked jobs, archives them or adds tags. Returns how many it found.
+    operation: bulkUpdateApplications
+    scope: jobs:write
+    event: application.updated
+    destructive: true
+    idempotent: true
+    request: if del(.ids) | all(. == []) then error("Give status, archived or addTags.") end
+
+  save_application_entry:
+    title: Write in an application's timeline
+    description: Adds a note to a tracked job's timeline or, with entryId, corrects an entry. Of a change of status, only the date can be corrected.
     scope: jobs:write
     event: application.updated
     args:
-      id: An id from list_applications.
-      status?: The new status.
-      # The operation also takes null, which would erase them.
-      notes?: {type: string, description: "These replace the old notes. To erase them, send an empty text as the only change."}
+      id: *application
+      entryId?: &entryId {type: string, minLength: 1, description: An id from get_application's activity.}
+      text?: {}
+      date?: YYYY-MM-DD. A new note's default is today.
     steps:
-      - {operation: getApplication, when: .notes == "", request: "{id}", as: before}
-      - operation: updateApplication
-        request: if length < 2 then error("Give status, notes or both.") end
-    result: "{id, company, role, status, notes} + if $steps.before then {oldNotes: $steps.before.notes} else {} end"
+      - operation: addApplicationNote
+        when: .entryId == null
+        request: if .text then . else error("Give the note's text.") end
+      - {operation: updateApplicationTimelineEntry, when: .entryId}
+    result: |
+      {id, entry: (.activity | if $args.entryId then map(select(.id == $args.entryId))[0] else map(select(.type == "note")) | max_by(.id) end)}
+
+  attach_application_file:
+    title: Attach a PDF to an application
+    description: Stores with a tracked job the PDF that was sent, of up to 3 MB. Use it only if you have the file's bytes.
+    scope: jobs:write
+    event: application.updated
+    args:
+      id: *application
+      kind: &fileKind {type: string, enum: [resume, cover-letter]}
+      fileName: {type: string, minLength: 1, maxLength: 255}
+      dataBase64: {type: string, minLength: 1}
+    writes: application
+    steps:
+      - {operation: getApplication, request: "{id}", as: before}
+      - operation: POST applications/{id}/documents/{kind}
+        file: '{field: "file", name: .fileName, type: "application/pdf", base64: .dataBase64}'
+        # The product would delete the file that is there, and takes any bytes for a PDF. JVBERi is "%PDF" in base64.
+        request: |
+          if $steps.before[if .kind == "resume" then "resumeFileUrl" else "coverLetterUrl" end]
+          then error("This application already has a \(.kind) file. If the user agrees, delete_from_application deletes it for good.")
+          elif .dataBase64[:6] != "JVBERi" then error("dataBase64 must be a PDF file in base64, with no prefix.") end
+          | {id, kind}
+    result: '{id, url: (if $args.kind == "resume" then .resumeFileUrl else .coverLetterUrl end)}'
+
+  delete_from_application:
+    title: Delete an application's entry or file
+    description: Deletes for good one entry of a tracked job's timeline, or one of its files. Ask the user first.
+    scope: jobs:delete
+    event: application.updated
+    args:
+      id: *application
+      entryId?: *entryId
+      file?: *fileKind
+    steps:
+      - operation: deleteApplicationTimelineEntry
+        when: if (.entryId == null) == (.file == null) then error("Give either entryId or file.") else .entryId end
+      - {operation: removeApplicationDocument, when: .file, request: "{id, kind: .file}"}
+    result: "{id, deleted: ($args.entryId // $args.file)}"
+
+  delete_applications:
+    title: Delete applications
+    description: Deletes up to 200 tracked jobs for good, with their notes and files. Ask the user first; archiving keeps them. Returns how many it found.
+    operation: bulkDeleteApplications
+    scope: jobs:delete
+    event: application.deleted
+    destructive: true
+    idempotent: true
+
+  # These three count as writes even where they store nothing, so that a call that is sent again is paid for once.
+  extract_job_details:
+    title: Extract a posting's details with AI
+    description: Has the app's AI find the employer, role, location and salary in a posting, and stores nothing. It spends the user's AI credit, so prefer to read the posting yourself.
+    operation: aiAutofillApplication
+    scope: jobs:write
+    event: application.ai_used
+    open_world: true
+
+  ask_application_ai:
+    title: Score or draft with AI
+    description: Has the app's AI compare a tracked job with its resume, and saves the score; or has it draft a message, which is neither saved nor sent. It spends the user's AI credit.
+    scope: jobs:write
+    other_scopes: ["resumes:read"]
+    event: application.ai_used
+    open_world: true
+    args:
+      id: *application
+      task: {type: string, enum: [match-score, cover-letter, follow-up], description: match-score needs the job's resumeId and jobDescription.}
+    steps:
+      - {operation: aiApplicationMatchScore, when: .task == "match-score", request: "{id}"}
+      - {operation: aiDraftApplicationMessage, when: .task != "match-score", request: "{id, kind: .task}"}
+
+  tailor_application_with_ai:
+    title: Tailor an application's resume with AI
+    description: Has the app's AI copy a tracked job's resume and rewrite the copy's summary for the posting. The job then links to the copy. It spends the user's AI credit.
+    operation: aiTailorResumeForApplication
+    scope: jobs:write
+    other_scopes: ["resumes:write"]
+    event: application.updated
+    open_world: true
+    args: {id: A job that has a resumeId and a jobDescription.}
+    result: '{id: .resumeId, name, url: "\($origin)/builder/\(.resumeId)"}'

@@ -43,7 +43,7 @@ func (s *Surface) restTool(spec config.Tool) (*Tool, error) {
 			return nil, err
 		}
 		r.steps = append(r.steps, step)
-		r.usesJQ = r.usesJQ || call.Request != nil || call.When != nil
+		r.usesJQ = r.usesJQ || call.Request != nil || call.When != nil || call.File != nil
 		t.declared.include(step.input)
 		t.describe(step.operation)
 	}

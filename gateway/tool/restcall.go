@@ -134,7 +134,7 @@ func (c *restCall) runSteps(ctx context.Context, args arguments) ([]byte, error)
 		if i == len(r.steps)-1 && r.spec.Next != nil {
 			last, err = c.runPages(ctx, step, given)
 		} else {
-			last, err = c.runStep(ctx, step, given)
+			last, err = c.runStep(ctx, step, given, vars)
 		}
 		if err != nil {
 			return nil, err
@@ -173,9 +173,9 @@ func (c *restCall) runPages(ctx context.Context, step *step, given arguments) ([
 }
 
 // runStep makes one call, and returns its reply as text. A file becomes a download link.
-func (c *restCall) runStep(ctx context.Context, step *step, given arguments) ([]byte, error) {
+func (c *restCall) runStep(ctx context.Context, step *step, given arguments, vars expr.Vars) ([]byte, error) {
 	r, options := c.tool, &c.tool.surface.options
-	request, err := step.operation.Request(given)
+	request, err := step.request(ctx, given, vars)
 	if err != nil {
 		return nil, err
 	}

@@ -26,6 +26,8 @@ const maxResult = 2 << 20
 type Tool struct {
 	Name, Title, Description, Scope              string
 	ReadOnly, Destructive, Idempotent, OpenWorld bool
+	// OtherScopes are needed beside Scope, which alone decides who is shown the tool.
+	OtherScopes []string
 	// Input is the simplified schema of the arguments that clients are shown.
 	Input json.RawMessage
 	// Event is the type of the event that a successful write makes.
@@ -69,6 +71,11 @@ type (
 func (t *Tool) Run(ctx context.Context, request Request, given json.RawMessage) Result {
 	if !request.Caller.Has(t.Scope) {
 		return Result{Err: &MissingScope{t.Scope}}
+	}
+	for _, scope := range t.OtherScopes {
+		if !request.Caller.Has(scope) {
+			return Result{Err: &MissingScope{scope}}
+		}
 	}
 	if limit := t.limits.Arguments; limit > 0 && len(given) > limit {
 		return Result{Err: fmt.Errorf("The arguments take %d bytes, and the limit is %d. Send less at a time.", len(given), limit)}
@@ -146,6 +153,7 @@ func (s *Surface) newTool(spec config.Tool) (*Tool, error) {
 		return nil, err
 	}
 	t.Name, t.structured, t.limits = spec.Name, spec.Structured, s.options.Profile.Limits
+	t.OtherScopes = spec.OtherScopes
 	t.Title = cmp.Or(spec.Title, config.DefaultTitle(spec.Name))
 	t.Description = strings.TrimSpace(cmp.Or(spec.Description, t.Description, t.Title))
 	t.Description += t.advice

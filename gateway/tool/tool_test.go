@@ -128,6 +128,8 @@ func TestTools(t *testing.T) {
 		{`{operation: GET notes, result: 'error("No luck.")'}`, `{}`, `No luck.`, false},
 		{`{operation: GET notes, request: "1"}`, `{}`, `must give an object of arguments`, false},
 		{`{operation: GET notes, scope: secret}`, `{}`, `This needs the permission secret.`, false},
+		{`{operation: GET notes, other_scopes: [secret]}`, `{}`, `This needs the permission secret.`, false},
+		{`{steps: [{operation: POST none, file: '{type: "a/b\r\nX: y", base64: ""}'}]}`, `{}`, `a type such as`, false},
 		{`{operation: POST none, writes: note, args: {id: An id.}}`, `{"id":"n1"}`, `{"ok":true}`, true},
 		{`{operation: echo}`, `{"text":"a","stars":3}`, `{"text":"a","stars":3}`, true},
 		{`{operation: echo}`, `{"owner":3}`, `no value is allowed here`, false},

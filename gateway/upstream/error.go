@@ -28,6 +28,8 @@ var ErrNotSent = errors.New("the request was not sent")
 // Error is a call that failed. Its text is fit for a model: it
 // holds no address and no stack trace.
 type Error struct {
+	// path is that of the request, if the reply was not 2xx.
+	path string
 	// Status is the upstream's status, or what the profile says it really is.
 	// It is 0 if no whole answer came.
 	Status int
@@ -97,6 +99,9 @@ func (c *Client) noAnswer(ctx context.Context, cause error) *Error {
 func (c *Client) errorAnswer(ctx context.Context, response *http.Response, body []byte) *Error {
 	failure := &Error{Status: response.StatusCode, Wait: retryAfter(response.Header), Page: (&Reply{Header: response.Header, Body: body}).IsPage()}
 	failure.Reply = &Reply{Status: response.StatusCode, Header: response.Header, Body: body}
+	if response.Request != nil {
+		failure.path = response.Request.URL.Path
+	}
 	c.applyRules(ctx, failure, failure.Reply, false)
 	return c.worded(failure)
 }
@@ -126,7 +131,7 @@ func (c *Client) applyRules(ctx context.Context, failure *Error, reply *Reply, s
 	for name := range header {
 		headers[strings.ToLower(name)] = header.Get(name)
 	}
-	input := map[string]any{"status": reply.Status, "headers": headers, "body": expr.Decode(reply.Body)}
+	input := map[string]any{"status": reply.Status, "headers": headers, "body": expr.Decode(reply.Body), "path": failure.path}
 	for _, rule := range c.options.Errors {
 		if success && !rule.OnSuccess {
 			continue

@@ -136,6 +136,9 @@ func (c *checker) steps() []step {
 		steps = append(steps, step{"login", c.login})
 	}
 	for _, spec := range c.Options.Profile.Documents {
+		if c.Options.Profile.OnlyQueues(spec.Name) {
+			continue
+		}
 		d := &documentChecker{checker: c, spec: spec}
 		apart := step{"isolation", d.isolation}
 		if c.loginKind() == config.LoginNone {
