@@ -1,0 +1,68 @@
+package products
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/resumegate/resumegate/internal/need"
+	"github.com/resumegate/resumegate/internal/rawjson"
+	"github.com/resumegate/resumegate/internal/rig"
+)
+
+func TestReactiveResumeAsTextIsSmall(t *testing.T) {
+	t.Parallel()
+	sample := rawjson.Compact(need.Shared(t, "reactive-resume/sample-resume.json"))
+	mux := http.NewServeMux()
+	mux.Handle("/", &reactiveMock{spec: need.Shared(t, "reactive-resume/openapi.json"), data: []byte(rawjson.Get(sample, "data"))})
+	mux.HandleFunc("/api/openapi/resumes", func(w http.ResponseWriter, _ *http.Request) {
+		var entries []string
+		for i := range 5 {
+			entries = append(entries, fmt.Sprintf(`{"id":"01a2d519-bf0f-70ac-8d20-38737ae9413%d","name":"Application %[1]d"}`, i))
+		}
+		fmt.Fprint(w, rawjson.Array(entries))
+	})
+	product := httptest.NewServer(mux)
+	t.Cleanup(product.Close)
+	caddy := rig.Serve(t, "mcp_gateway {$SITE}/mcp {\nupstream "+product.URL+"/api/openapi\nprofile reactive-resume\n}")
+	c := rig.Client{T: t, URL: caddy.Origin + "/mcp", Bearer: "good"}
+
+	read := c.Call("read_resume", `{"id":"r1","format":"text"}`)
+	atMost(t, "the text view", len(read.Raw), 10_000)
+	rig.Contains(t, read.Get("text").Str, "hidden: true\nname: Performance Optimization", "description (html):\n- Lead gameplay programmer")
+	rig.Lacks(t, read.Get("text").Str, "<p>", "hidden: false", "rgba", "icon")
+	for _, word := range []string{"cascade", "unity", "game"} {
+		found := c.Call("search_resumes", `{"query":%q}`, word)
+		rig.Equal(t, "resumes with "+word, found.Get("resumes.#").Int(), 5)
+		atMost(t, "finding "+word, len(found.Raw), 2000)
+	}
+	tools := c.RPC("tools/list", "{}").Get("result.tools")
+	size := len(`,"format":`) + len(tools.Get(`#(name=="read_resume").inputSchema.properties.format`).Raw)
+	for _, name := range []string{"search_resumes", "diff_resumes"} {
+		size += len(tools.Get(`#(name=="`+name+`")`).Raw) + len(",")
+	}
+	atMost(t, "their part of tools/list", size, 950)
+}
+
+func TestLiveReactiveResumeAsText(t *testing.T) {
+	l := startLive(t)
+	id := l.keep(l.Call("create_resume", `{"name":"As text","withSampleData":true}`))
+	other := l.keep(l.Call("duplicate_resume", `{"id":%q}`, id))
+	read := l.Call("read_resume", `{"id":%q,"format":"text"}`, other)
+	atMost(t, "the text view", len(read.Raw), 10_000)
+
+	const jobs = "/sections/experience/items/@"
+	_, rest, _ := strings.Cut(read.Get("text").Str, jobs)
+	short, _, _ := strings.Cut(rest, "\n")
+	description := strings.Replace(l.stored(other).Get("data.sections.experience.items.0.description").Str, "40%", "45% at Zürichwerk", 1)
+	l.Call("apply_resume_patch", `{"id":%q,"base":%s,"operations":[{"op":"replace","path":%q,"value":%s},{"op":"move","from":"/sections/skills/items/3","path":"/sections/skills/items/0"}]}`,
+		other, read.Get("base").Raw, jobs+short+"/description", rawjson.Quote(description))
+
+	found := l.Call("search_resumes", `{"query":"ZÜRICHWERK"}`)
+	diff := l.Call("diff_resumes", `{"id":%q,"otherId":%q}`, id, other)
+	t.Log(found.Raw, diff.Raw)
+	rig.Contains(t, found.Raw, other, jobs+short+"/description")
+	rig.Contains(t, diff.Raw, "[-40%-]{+45% at Zürichwerk+}", "from index 3 to 0")
+}
