@@ -30,23 +30,25 @@ func (t *Type) Diff(ctx context.Context, s Session, id, otherID string) ([]byte,
 		return nil, err
 	}
 	defer done()
-	changes, rough := t.text.Diff(limited, bodies[0], bodies[1])
+	comparison := t.text.Diff(limited, bodies[0], bodies[1])
 	var listed, notes []string
 	size := 0
-	for _, change := range changes {
+	for _, change := range comparison.Changes {
 		encoded := rawjson.Marshal(change)
 		if size += len(encoded); size > t.reportLimit() {
-			notes = append(notes, fmt.Sprintf("%d more changes are past the limit of %d bytes. Read both to see them.", len(changes)-len(listed), t.reportLimit()))
 			break
 		}
 		listed = append(listed, string(encoded))
+	}
+	if more := comparison.More + len(comparison.Changes) - len(listed); more > 0 {
+		notes = append(notes, fmt.Sprintf("%d more changes are past the limit of %d bytes. Read both to see them.", more, t.reportLimit()))
 	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	} else if limited.Err() != nil {
 		notes = append(notes, fmt.Sprintf("It stopped at the limit of %s, so there may be more changes.", scanTime))
 	}
-	if rough {
+	if comparison.Rough {
 		notes = append(notes, "A list has too many changed items to match them all, so an edited one may show as removed and added.")
 	}
 	return rawjson.AppendObject(nil, member("changes", rawjson.Array(listed)), text("note", strings.Join(notes, " "))), nil

@@ -54,7 +54,7 @@ func (t *Type) read(ctx context.Context, s Session, id string, paths []string, a
 	}
 	if asText {
 		var view []rawjson.Member
-		if view, places, err = t.textView(read.Body, places); err != nil {
+		if view, places, err = t.textView(ctx, read.Body, places); err != nil {
 			return nil, err
 		}
 		members = append(members[:len(members)-1], view...)

@@ -2,21 +2,31 @@ package document
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 
 	"github.com/resumegate/resumegate/gateway/document/patch"
+	"github.com/resumegate/resumegate/gateway/inflight"
 	"github.com/resumegate/resumegate/internal/rawjson"
 )
 
+// maxSeenParts bounds the parts of a text that count as read, since each takes a pass over the outline.
+const maxSeenParts = 100
+
 // textView returns the members "note" and "text" that show these places of body, or
 // given none all of it. seen are the places that then count as read, or nil for all.
-func (t *Type) textView(body string, places []patch.Place) (members []rawjson.Member, seen []patch.Place, err error) {
+func (t *Type) textView(ctx context.Context, body string, places []patch.Place) (members []rawjson.Member, seen []patch.Place, err error) {
 	if err := t.checkDepth(body); err != nil {
 		return nil, nil, err
 	}
 	if places == nil {
 		places = []patch.Place{{Document: body}}
 	}
+	done, err := inflight.Heavy(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer done()
 	limit := cmp.Or(t.options.MaxResult, patch.MaxBytes)
 	view := t.text.View(places, limit)
 	if view.Cut {
@@ -26,8 +36,8 @@ func (t *Type) textView(body string, places []patch.Place) (members []rawjson.Me
 	if len(view.Seen) == 1 && len(view.Seen[0]) == 0 {
 		return members, nil, nil
 	}
-	seen = make([]patch.Place, len(view.Seen))
-	for i, path := range view.Seen {
+	seen = make([]patch.Place, min(len(view.Seen), maxSeenParts))
+	for i, path := range view.Seen[:len(seen)] {
 		seen[i] = patch.Locate(body, path, t.rules.IDKey)
 	}
 	return members, seen, nil

@@ -14,14 +14,15 @@ import (
 
 	"github.com/resumegate/resumegate/gateway/document/source"
 	"github.com/resumegate/resumegate/gateway/document/textview"
+	"github.com/resumegate/resumegate/gateway/inflight"
 	"github.com/resumegate/resumegate/gateway/upstream"
 	"github.com/resumegate/resumegate/internal/clip"
 	"github.com/resumegate/resumegate/internal/rawjson"
 )
 
 const (
-	// MaxQuery bounds the characters of a search's phrase.
-	MaxQuery = 200
+	// maxQuery bounds the bytes of a search's phrase.
+	maxQuery = 500
 	// maxSearched bounds the documents of a search, and parallelLoads those that it loads at once.
 	maxSearched   = 50
 	parallelLoads = 4
@@ -46,6 +47,9 @@ type searched struct {
 // Search returns where a phrase occurs in the caller's documents, as {"resumes": [{"id", "title",
 // "matches": {path: excerpt}}], "searched"}. It records no baseline.
 func (t *Type) Search(ctx context.Context, s Session, phrase string) ([]byte, error) {
+	if len(phrase) > maxQuery {
+		return nil, fmt.Errorf("A query is at most %d bytes long. Search for a part of it.", maxQuery)
+	}
 	query, ok := textview.NewQuery(phrase)
 	if !ok {
 		return nil, errors.New("Give a word or phrase to find.")
@@ -60,11 +64,9 @@ func (t *Type) Search(ctx context.Context, s Session, phrase string) ([]byte, er
 	results := make([]searched, min(len(entries), maxSearched))
 	err = inParallel(limited, len(results), func(ctx context.Context, i int) error {
 		result := searched{Entry: entries[i], done: true}
-		body, err := t.peek(ctx, s, result.ID)
-		if result.err = err; err == nil {
-			result.matches, result.more = t.text.Search(body, query, maxMatches)
-		} else if status := statusOf(err); ctx.Err() != nil || status == http.StatusUnauthorized || status == http.StatusTooManyRequests {
-			return err // The other loads would fare no better.
+		result.matches, result.more, result.err = t.searchOne(ctx, s, result.ID, query)
+		if status := statusOf(result.err); result.err != nil && ctx.Err() != nil || status == http.StatusUnauthorized || status == http.StatusTooManyRequests {
+			return result.err // The other loads would fare no better.
 		}
 		results[i] = result
 		return nil
@@ -83,6 +85,20 @@ func (t *Type) Search(ctx context.Context, s Session, phrase string) ([]byte, er
 		notes = append(notes, fmt.Sprintf("Only the first %d in the list were searched, and there are more.", len(results)))
 	}
 	return t.searchResult(results, notes), nil
+}
+
+func (t *Type) searchOne(ctx context.Context, s Session, id string, query textview.Query) (matches []rawjson.Member, more int, err error) {
+	body, err := t.peek(ctx, s, id)
+	if err != nil {
+		return nil, 0, err
+	}
+	done, err := inflight.Heavy(ctx)
+	if err != nil {
+		return nil, 0, err
+	}
+	defer done()
+	matches, more = t.text.Search(body, query, maxMatches)
+	return matches, more, nil
 }
 
 // searchResult words the results. A document whose matches are those of an earlier one, as a copy's often are, refers to that.

@@ -104,6 +104,16 @@ func TestSearchStops(t *testing.T) {
 	})
 }
 
+func TestSearchAndDiffRefuseBadArguments(t *testing.T) {
+	w, session := listing(t, 1, func(context.Context, int) (string, error) { return "{}", nil })
+	for phrase, want := range map[string]string{" \n": "Give a word", strings.Repeat("x", 501): "at most 500 bytes"} {
+		_, err := w.kind.Search(t.Context(), session, phrase)
+		w.contains(fmt.Sprint(err), want)
+	}
+	_, err := w.kind.Diff(t.Context(), session, "0", "")
+	w.contains(fmt.Sprint(err), `The resume "": `)
+}
+
 func TestSearchAndDiffRecordNoBaseline(t *testing.T) {
 	w, session := listing(t, 2, func(context.Context, int) (string, error) { return testDocument, nil })
 	found, _ := w.kind.Search(t.Context(), session, "algol")

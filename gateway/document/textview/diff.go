@@ -22,6 +22,8 @@ const (
 	// maxSummary and maxWords bound what a change shows of an item, and of a text's changed words.
 	maxSummary = 300
 	maxWords   = 2000
+	// maxPathBytes bounds the paths of all changes, and so their number.
+	maxPathBytes = 128 << 10
 )
 
 // Change is one way in which a second document differs from a first.
@@ -41,25 +43,34 @@ type Change struct {
 	Note  string `json:"note,omitempty"`
 }
 
-// differ collects changes.
+// Comparison is how two documents differ.
+type Comparison struct {
+	Changes []Change
+	// More counts the changes past a limit.
+	More int
+	// Rough means that some list had too many changed items to match them by their
+	// words, so an edited one may be listed as removed and added.
+	Rough bool
+}
+
+// differ collects a Comparison.
 type differ struct {
 	Rules
-	ctx     context.Context
-	changes []Change
-	// rough means that some list had too many changed items to match them by their words.
-	rough bool
+	ctx context.Context
+	Comparison
+	pathBytes int
 	// sameItem holds the two ids of each item that was matched by content, so that references to it do not count as changed.
 	sameItem map[[2]string]bool
 }
 
 // Diff lists how two documents differ, other than in ids. It stops early once ctx ends.
-// rough means that some edited items may be listed as removed and added.
-func (r Rules) Diff(ctx context.Context, first, second string) (changes []Change, rough bool) {
+func (r Rules) Diff(ctx context.Context, first, second string) Comparison {
 	d := differ{Rules: r, ctx: ctx, sameItem: map[[2]string]bool{}}
 	d.compare(node{value: large.Hide(first)}, node{value: large.Hide(second)})
-	return slices.DeleteFunc(d.changes, func(c Change) bool {
+	d.Changes = slices.DeleteFunc(d.Changes, func(c Change) bool {
 		return d.sameItem[[2]string{rawjson.Text(string(c.From)), rawjson.Text(string(c.To))}]
-	}), d.rough
+	})
+	return d.Comparison
 }
 
 func (d *differ) compare(a, b node) {
@@ -113,7 +124,7 @@ func (d *differ) compareItems(a, b []node) {
 	moved := movedItems(pairs, inA)
 	for i, j := range pairs {
 		if j < 0 {
-			d.changes = append(d.changes, Change{Path: a[i].short.String(), Removed: d.summary(a[i])})
+			d.add(a[i], node{}, Change{Removed: d.summary(a[i])})
 			continue
 		} else if moved[strconv.Itoa(i)] {
 			d.add(a[i], b[j], Change{Moved: "from index " + strconv.Itoa(i) + " to " + strconv.Itoa(j), Note: firstWords(d.summary(a[i]), maxWhole)})
@@ -125,7 +136,7 @@ func (d *differ) compareItems(a, b []node) {
 	}
 	for j, i := range inA {
 		if i < 0 {
-			d.changes = append(d.changes, Change{OtherPath: b[j].short.String(), Added: d.summary(b[j])})
+			d.add(node{}, b[j], Change{Added: d.summary(b[j])})
 		}
 	}
 }
@@ -150,12 +161,17 @@ func movedItems(pairs, inA []int) map[string]bool {
 	return moved
 }
 
-// add adds a change at a place that both documents have.
+// add adds a change. The zero node stands for an item that one document lacks.
 func (d *differ) add(a, b node, change Change) {
+	if d.pathBytes > maxPathBytes {
+		d.More++
+		return
+	}
 	if change.Path = a.short.String(); !slices.Equal(a.short, b.short) {
 		change.OtherPath = b.short.String()
 	}
-	d.changes = append(d.changes, change)
+	d.pathBytes += len(change.Path) + len(change.OtherPath)
+	d.Changes = append(d.Changes, change)
 }
 
 // summary returns the texts in a value, by which a reader can tell what it is.

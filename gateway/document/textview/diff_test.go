@@ -25,7 +25,7 @@ func TestDiff(t *testing.T) {
 		{"plain values", `["a","b","b"]`, `["x","b"]`, `[{"path":"/0","from":"a","to":"x"},{"path":"/2","removed":"b"}]`},
 		{"another type", `{"a":[1]}`, `{"a":{"b":1}}`, `[{"path":"/a","from":[1],"to":{"b":1}}]`},
 	} {
-		changes, _ := rules.Diff(t.Context(), c[1], c[2])
+		changes := rules.Diff(t.Context(), c[1], c[2]).Changes
 		if got := string(rawjson.Marshal(append([]Change{}, changes...))); got != c[3] {
 			t.Errorf("%s: got\n%s\nwant\n%s", c[0], got, c[3])
 		}

@@ -41,18 +41,25 @@ func (d *differ) pairItems(a, b []node) []int {
 }
 
 // content returns what two items share if they differ only in ids.
-func (d *differ) content(item node) string {
-	var values []string
-	d.leaves(item, func(n node) { values = append(values, n.path[len(item.path):].String()+"="+n.value) })
-	slices.Sort(values)
-	return rawjson.Array(values)
+func (d *differ) content(item node) string { return rawjson.Digest(d.withoutIDs(item.value)) }
+
+func (d *differ) withoutIDs(value string) string {
+	if !rawjson.IsContainer(value) {
+		return value
+	}
+	return rawjson.Rewrite(value, func(token, child string) string {
+		if token == d.IDKey {
+			return ""
+		}
+		return d.withoutIDs(child)
+	})
 }
 
 // pairAlike pairs the items that are left, the most alike first.
 func (d *differ) pairAlike(a, b []node, pairs []int, taken []bool) {
 	left, right := d.wordSets(a, func(i int) bool { return pairs[i] < 0 }), d.wordSets(b, func(j int) bool { return !taken[j] })
 	if len(left)*len(right) > maxCompared {
-		d.rough = true
+		d.Rough = true
 		return
 	}
 	type candidate struct {

@@ -11,20 +11,10 @@ import (
 	"github.com/resumegate/resumegate/schema"
 )
 
-const (
-	// continuation starts each further line of a value, so that none can pass for a path or a field.
-	continuation = "\n| "
-	// maxInline is the size of the largest list of plain values that goes on one line.
-	maxInline = 200
-	// maxIndent bounds the indent of a nested bullet.
-	maxIndent = 8
-	// minUsual is how often a field must be true, or false, for the note to say so once for all.
-	minUsual = 3
-)
-
 // View is parts of a document as text. A line that starts with "/" is the path of an
 // object, and one that starts with "../" that of the next item in the same list. Its fields
-// follow as "name: value". Empty fields and design settings are left out.
+// follow as "name: value" or, if they are those of the item before, as a row of values.
+// Empty fields and design settings are left out.
 type View struct {
 	Text string
 	// Note says what the text leaves out.
@@ -41,104 +31,92 @@ type writer struct {
 	Rules
 	out   strings.Builder
 	limit int
-	// document is the whole, in which other values may refer to an item by its id.
-	document string
+	// labelBytes adds up the labels that have been made, which may be far more than the document holds.
+	labelBytes int
+	// uses counts each short string of the whole document, as JSON, to tell which ids are referred to.
+	uses map[string]int
 	// usual has the value of each boolean field that is left out, by its name.
 	usual map[string]string
-	// leftOut names the design settings, and last is the path of the latest item.
-	leftOut []string
-	last    rawjson.Pointer
-	hasHTML bool
+	// leftOut names the design settings that are left out.
+	leftOut          []string
+	hasHTML, hasRows bool
 }
 
-// View shows the values at these places of one document, in at most about limit bytes.
+// View shows the values at one or more places of a document, in at most about limit bytes.
 func (r Rules) View(places []patch.Place, limit int) (view View) {
-	w := writer{Rules: r, limit: limit}
+	w := writer{Rules: r, limit: limit, uses: map[string]int{}}
+	document := places[0].Document
+	for start, end := range rawjson.Strings(document) {
+		if end-start <= maxInline {
+			w.uses[document[start:end]]++
+		}
+	}
 	parts := make([]node, len(places))
 	for i, place := range places {
-		w.document = place.Document
 		parts[i] = node{path: place.IndexPath(), short: place.ShortPath(), value: place.Value(), id: place.Last().ID}
 		if !rawjson.IsString(place.Value()) {
 			parts[i].value = large.Hide(place.Value())
 		}
 	}
-	w.usual = r.usualBooleans(parts)
+	w.usual = usualBooleans(parts)
 	for i, part := range parts {
-		w.Design, w.last = r.Design, nil
+		w.Design = r.Design
 		for depth := range len(part.path) + 1 {
 			if r.Design.Match(part.path[:depth]) {
 				w.Design = nil // It was asked for.
 			}
 		}
 		before := w.out.Len()
-		if w.block(part, places[i].Last().InArray()); w.out.Len() == before {
-			w.line("/"+pathText(part.short), ": nothing to show")
+		if w.block(part, places[i].Last().InArray(), nil); w.out.Len() == before {
+			w.line("/" + pathText(part.short) + ": nothing to show")
 		}
 		for _, path := range w.seen(part) {
 			// An item that was named by its id has been shown without its index.
 			view.Seen = append(view.Seen, slices.Concat(places[i].Path, path[len(part.path):]))
 		}
 	}
-	view.Text, view.Note, view.Cut = strings.TrimPrefix(w.out.String(), "\n"), w.note(), w.out.Len() > limit
+	view.Text, view.Note, view.Cut = strings.TrimPrefix(w.out.String(), "\n"), w.note(), w.full()
 	return view
 }
 
-// usualBooleans finds the boolean fields that mostly have one value. Only the
-// exceptions are shown, such as a hidden item, whatever the product calls that.
-func (r Rules) usualBooleans(parts []node) map[string]string {
-	counts := map[rawjson.Member]int{}
-	var count func(value string)
-	count = func(value string) {
-		for name, child := range rawjson.Children(value) {
-			if count(child); (child == "true" || child == "false") && plainToken.MatchString(name) {
-				counts[rawjson.Member{Name: name, Value: child}]++
-			}
-		}
-	}
-	for _, part := range parts {
-		count(part.value)
-	}
-	usual := map[string]string{}
-	for field, n := range counts {
-		all := counts[rawjson.Member{Name: field.Name, Value: "true"}] + counts[rawjson.Member{Name: field.Name, Value: "false"}]
-		if n >= minUsual && 3*n > 2*all {
-			usual[field.Name] = field.Value
-		}
-	}
-	return usual
-}
-
-// block writes a value under its path, and then the blocks inside it.
-func (w *writer) block(n node, isItem bool) {
-	if w.out.Len() > w.limit {
-		return
+// block writes a value under its path, and then the blocks inside it. previous has the
+// labels of the item before it, if those were the last to be written. It returns the same of itself.
+func (w *writer) block(n node, isItem bool, previous []string) (labels []string) {
+	if w.full() {
+		return nil
 	} else if !holdsObjects(n.value) && !rawjson.IsObject(n.value) {
-		w.field("/", 0, n)
-		return
-	}
-	var fields, blocks []node
-	w.sort(n, len(n.path) == 0 || rawjson.IsArray(n.value), &fields, &blocks)
-	switch depth := len(n.short); {
-	case isItem && len(w.last) == depth && n.short.Within(w.last[:depth-1]):
-		w.line("../", pathText(n.short[depth-1:]))
-	case isItem || len(fields) > 0:
-		w.line("/", pathText(n.short))
-	}
-	if w.last = nil; isItem {
-		w.last = n.short
-	}
-	for _, field := range fields {
-		w.field("", len(n.short), field)
-	}
-	for _, inner := range blocks {
-		before := w.out.Len()
-		if w.block(inner, rawjson.IsArray(n.value)); w.out.Len() > before && !rawjson.IsObject(inner.value) {
-			w.last = nil
+		for _, f := range w.appendFields(nil, 0, n) {
+			w.line("/" + f.String())
 		}
+		return nil
 	}
-	if !isItem {
-		w.last = nil
+	var members, blocks []node
+	w.sort(n, len(n.path) == 0 || rawjson.IsArray(n.value), &members, &blocks)
+	var fields []field
+	for _, member := range members {
+		fields = w.appendFields(fields, len(n.short), member)
 	}
+	labels, row := asRow(fields)
+	switch {
+	case previous != nil && row != "" && slices.Equal(labels, previous):
+		w.line("../" + pathText(n.short[len(n.short)-1:]) + row)
+		fields, w.hasRows = nil, true
+	case previous != nil:
+		w.line("../" + pathText(n.short[len(n.short)-1:]))
+	case isItem || len(fields) > 0:
+		w.line("/" + pathText(n.short))
+	}
+	for _, f := range fields {
+		w.line(f.String())
+	}
+	end, inner := w.out.Len(), []string(nil)
+	for _, child := range blocks {
+		inner = w.block(child, rawjson.IsArray(n.value), inner)
+	}
+	if !isItem || w.out.Len() > end {
+		return nil
+	}
+	return labels
 }
 
 // sort divides what is shown of a value's children into its fields and the blocks that
@@ -163,7 +141,7 @@ func (w *writer) leavesOut(parent, member node) bool {
 	switch {
 	case name == w.IDKey && parent.id != "":
 		// The path names the item, but a reference to it has its full id.
-		return rawjson.ShortID(parent.id) == parent.id || strings.Count(w.document, member.value) < 2
+		return rawjson.ShortID(parent.id) == parent.id || w.uses[member.value] < 2
 	case member.value == "[]" && !inItem:
 		// An empty list says where items can be added.
 	case schema.IsFiller(member.value) || w.usual[name] == member.value || w.isHTML(member) && len(member.value) < maxInline && w.reads(member) == "":
@@ -176,46 +154,15 @@ func (w *writer) leavesOut(parent, member node) bool {
 	if !inItem && standsAlone(member) {
 		label = "/" + pathText(member.short)
 	}
-	if !slices.Contains(w.leftOut, label) {
+	if len(w.leftOut) < maxNoted && !slices.Contains(w.leftOut, label) {
 		w.leftOut = append(w.leftOut, label)
 	}
 	return true
 }
 
-// field writes a value that holds no objects. Its label is its path from this depth on.
-func (w *writer) field(prefix string, depth int, n node) {
-	label := prefix + pathText(n.short[depth:])
-	items := w.children(n)
-	switch {
-	case w.out.Len() > w.limit:
-	case w.isHTML(n):
-		w.hasHTML = true
-		w.line(label+" (html):", htmlValue(rawjson.Text(n.value)))
-	case !rawjson.IsArray(n.value):
-		w.line(label+": ", scalarText(n.value, ""))
-	case len(n.value) > maxInline || slices.ContainsFunc(items, func(item node) bool { return w.isHTML(item) || rawjson.IsArray(item.value) }):
-		for _, item := range items {
-			w.field(prefix, depth, item)
-		}
-	default:
-		texts := make([]string, len(items))
-		for i, item := range items {
-			texts[i] = scalarText(item.value, ",]\n")
-		}
-		w.line(label+": ", "["+strings.Join(texts, ", ")+"]")
-	}
-}
+func (w *writer) full() bool { return max(w.out.Len(), w.labelBytes) > w.limit }
 
-// htmlValue is what follows the colon of an HTML field.
-func htmlValue(fragment string) string {
-	text := htmlLines(fragment, continuation)
-	if strings.HasPrefix(text, "\n") {
-		return text
-	}
-	return " " + text
-}
-
-func (w *writer) line(start, rest string) { w.out.WriteString("\n" + start + rest) }
+func (w *writer) line(text string) { w.out.WriteString("\n" + text) }
 
 // seen lists the largest parts of a value that count as read.
 func (w *writer) seen(n node) (parts []rawjson.Pointer) {
@@ -237,9 +184,12 @@ func (w *writer) seen(n node) (parts []rawjson.Pointer) {
 }
 
 func (w *writer) note() string {
-	note := "Empty fields are left out."
+	note := "Left out: empty fields."
 	if len(w.leftOut) > 0 {
-		note += " So is design, which paths can read: " + strings.Join(w.leftOut, ", ") + "."
+		note = "Left out: empty fields, and design (" + strings.Join(w.leftOut, ", ") + ")."
+	}
+	if w.hasRows {
+		note += " A row has the fields of the item before."
 	}
 	if len(w.usual) > 0 {
 		var values []string

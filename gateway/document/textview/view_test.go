@@ -34,8 +34,9 @@ func TestView(t *testing.T) {
 		{"fields", `{"title":"CV","me":{"name":"Ada","phone":"","site":{"url":"u","label":null},"age":36,"zip":"123"},"jobs":[]}`, "",
 			"/title: CV\n/me\nname: Ada\nsite/url: u\nage: 36\nzip: \"123\"\n/jobs: []"},
 		{"items", `{"jobs":[{"id":"a","n":"x","tags":[]},{"id":7,"n":"y","roles":[{"n":"z"},{}]},{"n":"w"}]}`, "",
-			"/jobs/@a\nn: x\n../@7\nn: y\n/jobs/@7/roles/0\nn: z\n../1\n/jobs/2\nn: w"},
-		{"shared ids", `[{"id":"a"},{"id":"a"}]`, "", "/0\nid: a\n../1\nid: a"},
+			"/jobs/@a\nn: x\n../@7 | y\n/jobs/@7/roles/0\nn: z\n../1\n/jobs/2\nn: w"},
+		{"shared ids", `[{"id":"a"},{"id":"a"}]`, "", "/0\nid: a\n../1 | a"},
+		{"rows", `[{"a":1,"b":2},{"a":3,"b":4},{"a":"x | y","b":5},{"b":6},{"b":true}]`, "", "/0\na: 1\nb: 2\n../1 | 3 | 4\n../2\na: x | y\nb: 5\n../3\nb: 6\n../4\nb: true"},
 		{"a long id", `{"jobs":[{"id":"` + long + `"}]}`, "", "/jobs/@" + rawjson.ShortID(long)},
 		{"an id that is referred to", `{"jobs":[{"id":"` + long + `"}],"look":["` + long + `"]}`, "", "/jobs/@" + rawjson.ShortID(long) + "\nid: " + long},
 		{"plain lists", `{"a":{"tags":["C#","","a, b",1],"bullets":["<b>x</b>","y"]}}`, "",
@@ -58,7 +59,7 @@ func TestView(t *testing.T) {
 
 func TestTheNoteAndWhatCountsAsSeen(t *testing.T) {
 	got := view(`{"look":{"font":"x"},"me":{"icon":"i","html":"y"},"jobs":[{"off":false},{"off":false},{"off":false}]}`, "")
-	if want := "Empty fields are left out. So is design, which paths can read: /look, icon. Unless shown: off false. In an (html) field use replace_text, or write HTML."; got.Note != want {
+	if want := "Left out: empty fields, and design (/look, icon). Unless shown: off false. In an (html) field use replace_text, or write HTML."; got.Note != want {
 		t.Errorf("the note is %q", got.Note)
 	}
 	if seen := fmt.Sprint(got.Seen); seen != "[/me /jobs]" {
