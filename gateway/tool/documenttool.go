@@ -55,7 +55,7 @@ func (s *Surface) readTool(spec config.Tool, kind *document.Type) *Tool {
 	t.declared.add(title, described(nonEmptyString, "In place of "+id+": its title, in any letter case."), false)
 	t.declared.add(paths, json.RawMessage(`{"type":"array","items":{"type":"string"},"description":"JSON Pointers of the parts to read. Omit for all."}`), false)
 	format := spec.Argument("format")
-	t.declared.add(format, json.RawMessage(`{"type":"string","enum":["text","json"],"description":"Prefer text: half the size, with paths to patch."}`), false)
+	t.declared.add(format, json.RawMessage(`{"type":"string","enum":["text","json"],"description":"Prefer text: it is smaller."}`), false)
 	t.run = func(ctx context.Context, request Request, args arguments) (result Result) {
 		if id != "" && (args[id] == nil) == (args[title] == nil) {
 			return Result{Err: fmt.Errorf("Give exactly one of %s and %s.", id, title)}
