@@ -205,7 +205,6 @@ func (c *checker) document(document Document) {
 	}
 	c.patterns("design", document.Design...)
 	c.patterns("defaults", document.Defaults.Names()...)
-	c.pdf(document)
 	if document.List != nil {
 		c.call("list", document.List.Operation, document.List.Request)
 	}

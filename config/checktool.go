@@ -64,7 +64,9 @@ func (c *checker) tool(tool Tool) {
 	c.must(tool.Patch == "" || document.Writable(), "the document %s has no write", document.Name)
 	c.must(tool.Diff == "" || !document.PerUser(), "each user has one %s, so there is no other to compare it with", document.Name)
 	c.must(tool.List+tool.Search == "" || document.List != nil || document.PerUser(), "the document %s has no list", document.Name)
-	c.must(tool.View == "" || document.PDF != "", "the document %s has no pdf", document.Name)
+	if tool.View != "" {
+		c.pdf(document)
+	}
 	c.must(tool.Schema == "" || document.Schema.Ref != "", "the document %s has no schema", document.Name)
 	c.must(tool.Parts == nil || tool.Patch+tool.Preview != "", "parts is for patch and preview")
 	own, taken := tool.OwnArguments(), append(tool.Parts.Names(), tool.Args.Names()...)

@@ -20,8 +20,9 @@ func (d *Document) PDFParameter(operation *openapi.Operation) (*openapi.Argument
 	return parameter, nil
 }
 
-func (c *checker) pdf(document Document) {
-	if document.PDF == "" {
+// pdf checks the document of a view tool. A profile that drops the tool need not change a pdf that it inherits.
+func (c *checker) pdf(document *Document) {
+	if c.must(document.PDF != "", "the document %s has no pdf", document.Name); document.PDF == "" {
 		return
 	}
 	if operation := c.operation("pdf", document.PDF); operation != nil {

@@ -23,7 +23,7 @@ const (
 	// wasmPage is the unit of a WebAssembly memory's size.
 	wasmPage = 64 << 10
 	// startTimeout is how long a call waits for PDFium to be compiled.
-	startTimeout = 2 * time.Minute
+	startTimeout = 5 * time.Minute
 )
 
 var errStarting = errors.New("The gateway is still preparing to read PDFs. Try again in a minute.")
