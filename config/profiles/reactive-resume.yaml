@@ -125,11 +125,6 @@ documents:
         reads: [id, type, hidden, /metadata/layout/pages]
         when: .type == "cover-letter" and (.hidden | not) and (.id | IN($document.metadata.layout.pages[] | .main[], (select(.fullWidth | not) | .sidebar[])))
         say: If the resume is shared, its public PDF includes this cover letter. Remove its id from /metadata/layout/pages; its own PDF needs no place there.
-      unnamed_item:
-        paths: [/sections/*/items/*, /customSections/*/items/*]
-        reads: [hidden, company, school, name, network, language, title, organization]
-        when: select(.hidden | not) | [keys[] as $key | select(.[$key] | strings | trim == "") | $key]
-        say: An item does not print while this field is blank. Fill it in.
       unnamed_role:
         paths: [/sections/experience/items/*/roles/*/position, /customSections/*/items/*/roles/*/position]
         when: trim == ""

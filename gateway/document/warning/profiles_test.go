@@ -50,7 +50,6 @@ func TestReactiveResumeWarnsOfWhatWillNotShow(t *testing.T) {
 		{edited(t, titled, `add `+layout+`/0/main/0 "Work"`), []string{`remove ` + layout + `/0/main/0`, `add ` + layout + `/0/sidebar/2 "Work"`}, ``},
 		{titled, []string{letter}, ``},
 		{titled, []string{letter, `add ` + layout + `/0/main/- "talks"`}, `/customSections/@talks: If the resume is shared`},
-		{titled, []string{`replace /sections/skills/items/0/name " "`}, `/sections/skills/items/@go name: An item does not print`},
 		{titled, []string{`add /sections/experience/items/- {"id":"go","hidden":true,"roles":[{"id":"r","position":""}]}`}, `/sections/experience/items/@go/roles/@r/position: A role does not print`},
 	} {
 		got := listed(rules.Caused(t.Context(), c.start, edited(t, c.start, c.operations...)))

@@ -11,7 +11,7 @@ import (
 // The bounds of a report.
 const (
 	maxEntries = 10
-	maxPaths   = 12
+	maxPaths   = 16
 	maxTexts   = 3
 	maxText    = 60
 	maxPath    = 200

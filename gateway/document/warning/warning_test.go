@@ -110,7 +110,7 @@ func TestAReportIsFoldedAndBounded(t *testing.T) {
 	}
 	equal(t, "none", report(parsed(t, badWords), `{}`).Raw, "")
 	many := report(parsed(t, badWords), `{"tags":`+rawjson.Array(slices.Repeat([]string{`"bad1 bad2 bad3 bad4"`}, 50))+`}`)
-	equal(t, "one rule", many.Get("[#,0.paths.#,0.more,0.found]").Raw, `[1,12,38,["bad1","bad2","bad3"]]`)
+	equal(t, "one rule", many.Get("[#,0.paths.#,0.more,0.found]").Raw, `[1,16,34,["bad1","bad2","bad3"]]`)
 
 	var rules []string
 	for i := range 15 {
