@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/resumegate/resumegate/gateway/inflight"
 	"github.com/resumegate/resumegate/gateway/secret"
 	"github.com/resumegate/resumegate/internal/cache"
 
@@ -14,14 +15,17 @@ import (
 )
 
 const (
-	// addressFailures and totalFailures are bad keys a minute.
-	addressFailures = 20
-	totalFailures   = 300
+	// addressFailures and totalFailures are bad keys a minute. One address may be
+	// that of a hosted assistant, with all its users who have left a dead key in it.
+	addressFailures = 200
+	totalFailures   = 600
+	// addressRetries is how often a minute an address has keys checked again that were refused before.
+	addressRetries = 10
 	// addressChecks and totalChecks are unknown keys being checked at once.
-	addressChecks = 8
-	totalChecks   = 64
+	addressChecks = 32
+	totalChecks   = 128
 	// checkWait is how long an unknown key waits for its turn.
-	checkWait = 10 * time.Second
+	checkWait = 30 * time.Second
 	// maxTracked is how many addresses, and how many refused keys, are remembered.
 	maxTracked = 10_000
 )
@@ -41,8 +45,8 @@ type badKeyLimiter struct {
 
 // sender is the limits of one address.
 type sender struct {
-	failures *rate.Limiter
-	checks   *semaphore.Weighted
+	failures, retries *rate.Limiter
+	checks            *semaphore.Weighted
 }
 
 func newBadKeyLimiter() *badKeyLimiter {
@@ -62,11 +66,16 @@ func perMinute(count int) *rate.Limiter {
 // try runs the check of an unknown key, unless too many have failed.
 func (l *badKeyLimiter) try(ctx context.Context, address string, key secret.Digest, check func() error) error {
 	from := l.senders.GetOrAdd(address, func() *sender {
-		return &sender{failures: perMinute(addressFailures), checks: semaphore.NewWeighted(addressChecks)}
+		return &sender{failures: perMinute(addressFailures), retries: perMinute(addressRetries), checks: semaphore.NewWeighted(addressChecks)}
 	})
 	if err := l.admit(from, key); err != nil {
 		return err
 	}
+	hold, err := inflight.Anonymous.Admit(address)
+	if err != nil {
+		return err
+	}
+	defer hold.Release()
 	// A failure is counted only after its check, so limit the checks in progress too.
 	waiting, cancel := context.WithTimeout(ctx, checkWait)
 	defer cancel()
@@ -79,12 +88,15 @@ func (l *badKeyLimiter) try(ctx context.Context, address string, key secret.Dige
 	if err := l.admit(from, key); err != nil {
 		return err
 	}
-	err := check()
+	err = check()
 	if errors.Is(err, ErrRejected) || errors.Is(err, errUnclear) {
 		l.total(from).ReserveN(now(), 1)
 		from.failures.ReserveN(now(), 1)
 	}
 	if errors.Is(err, ErrRejected) {
+		if _, again := l.refused.Get(key); again {
+			from.retries.ReserveN(now(), 1)
+		}
 		l.refused.Add(key, struct{}{}, cache.Forever)
 	} else if err == nil {
 		l.refused.Remove(key)
@@ -95,8 +107,8 @@ func (l *badKeyLimiter) try(ctx context.Context, address string, key secret.Dige
 // admit returns an error if a sender has failed too often to have this key checked.
 func (l *badKeyLimiter) admit(from *sender, key secret.Digest) error {
 	// A client that keeps sending one dead key goes on getting 401 without a check,
-	// so that other clients at its address keep half of the address's limit.
-	if _, refused := l.refused.Get(key); refused && from.failures.TokensAt(now()) < addressFailures/2 {
+	// so that other clients at its address keep most of the address's limit.
+	if _, refused := l.refused.Get(key); refused && untilAllowed(from.retries) > 0 {
 		return rejected("the upstream refused this key before, and its sender keeps failing")
 	}
 	if wait := max(untilAllowed(from.failures), untilAllowed(l.total(from))); wait > 0 {

@@ -2,10 +2,17 @@ package auth_test
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"path/filepath"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/resumegate/resumegate/gateway/auth"
+	"github.com/resumegate/resumegate/gateway/store"
+	"github.com/resumegate/resumegate/gateway/upstream"
 )
 
 func TestFloodFromOneAddressHurtsNobodyElse(t *testing.T) {
@@ -18,7 +25,7 @@ func TestFloodFromOneAddressHurtsNobodyElse(t *testing.T) {
 			t.Errorf("a bad key got %d", code)
 		}
 	})
-	if checks, whoamis := p.checks.Load()-1, p.whoamis.Load()-1; checks < 20 || checks > 20+8 || whoamis != 0 {
+	if checks, whoamis := p.checks.Load()-1, p.whoamis.Load()-1; checks < 200 || checks > 200+32 || whoamis != 0 {
 		t.Errorf("the flood made %d checks and %d whoamis", checks, whoamis)
 	}
 	want(t, 429, errOf(keys.Verify(t.Context(), "live-carol-1", home)))
@@ -44,17 +51,12 @@ func TestFloodFromManyAddressesIsBoundedInTotal(t *testing.T) {
 		}
 	}
 	flood(50)
-	p.wantCalls(t, 50+300, 0)
+	p.wantCalls(t, 50+600, 0)
 	want(t, 200, errOf(keys.Verify(t.Context(), bobKey, home)))
 	p.wantCalls(t, 1, 1)
 	flood(1000)
-	p.wantCalls(t, 250, 0)
+	p.wantCalls(t, 550, 0)
 	want(t, 200, errOf(keys.Verify(t.Context(), aliceKey, home)))
-}
-
-func TestManyNewUsersAtOneAddressAreNoFlood(t *testing.T) {
-	keys := newProduct(t).keys()
-	together(256, func(i int) { want(t, 200, errOf(keys.Verify(t.Context(), fmt.Sprintf("live-user%d-1", i), home))) })
 }
 
 func TestOneDeadKeyRetriedStays401AndSparesItsNeighbours(t *testing.T) {
@@ -68,7 +70,7 @@ func TestOneDeadKeyRetriedStays401AndSparesItsNeighbours(t *testing.T) {
 	p.wantCalls(t, 11, 0)
 	want(t, 200, errOf(keys.Verify(t.Context(), bobKey, home)))
 	p.dead.Clear()
-	advance(4 * time.Second)
+	advance(7 * time.Second)
 	want(t, 200, errOf(keys.Verify(t.Context(), aliceKey, home)))
 }
 
@@ -78,9 +80,39 @@ func TestRedirectsCountAsFailuresAndOutagesDoNot(t *testing.T) {
 		p := newProduct(t)
 		p.onCheck.Store(answer(reply, "", ""))
 		keys := p.keys()
-		for i := range 20 {
+		for i := range 200 {
 			want(t, 503, errOf(keys.Verify(t.Context(), fmt.Sprint("key", i), home)))
 		}
 		want(t, last, errOf(keys.Verify(t.Context(), aliceKey, home)))
 	}
+}
+
+func TestDeadKeysAtASharedAddressLeaveRoomForANewOne(t *testing.T) {
+	auth.StopClock(t)
+	keys := newProduct(t).keys()
+	for i := range 1000 {
+		want(t, 401, errOf(keys.Verify(t.Context(), fmt.Sprint("dead", i%100), home)))
+	}
+	want(t, 200, errOf(keys.Verify(t.Context(), aliceKey, home)))
+}
+
+// slowProduct takes half a second over each request, with no network.
+type slowProduct struct{ *product }
+
+func (p slowProduct) RoundTrip(r *http.Request) (*http.Response, error) {
+	time.Sleep(500 * time.Millisecond)
+	recorder := httptest.NewRecorder()
+	p.ServeHTTP(recorder, r)
+	return recorder.Result(), nil
+}
+
+func TestBurstOfNewKeysWaitsItsTurnAtASlowProduct(t *testing.T) {
+	p := newProduct(t)
+	synctest.Test(t, func(t *testing.T) {
+		p.options.Upstream = upstream.New(upstream.Options{Base: must(url.Parse(p.server.URL + "/api")), Transport: slowProduct{p}})
+		p.options.Store = store.OpenBolt(filepath.Join(t.TempDir(), "store.db"))
+		defer p.options.Store.Close()
+		keys := p.keys()
+		together(300, func(i int) { want(t, 200, errOf(keys.Verify(t.Context(), fmt.Sprintf("live-user%d-1", i), home))) })
+	})
 }

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/resumegate/resumegate/config"
+	"github.com/resumegate/resumegate/gateway/inflight"
 	"github.com/resumegate/resumegate/gateway/secret"
 	"github.com/resumegate/resumegate/gateway/store"
 	"github.com/resumegate/resumegate/gateway/upstream"
@@ -145,7 +146,7 @@ func (k *Keys) owner(ctx context.Context, key, address string) (record *ownerRec
 	// This call waited for another with the same key. It shares that call's outage,
 	// and otherwise looks again: a rejection may be older than this request, and a
 	// limit or a hang-up was the other sender's. After a success the owner is cached.
-	if err == nil || errors.Is(err, ErrRejected) || errors.Is(err, errTooManyBadKeys) || errors.Is(err, context.Canceled) {
+	if err == nil || errors.Is(err, ErrRejected) || errors.Is(err, errTooManyBadKeys) || inflight.Refusal(err) != nil || errors.Is(err, context.Canceled) {
 		return k.lookUp(ctx, key, address)
 	}
 	return nil, false, err

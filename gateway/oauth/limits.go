@@ -45,16 +45,16 @@ const (
 	maxCachedCallers   = 4096
 	maxCachedDocuments = 256
 
-	// For each IP address. Only registrations come from hosted clients' shared
-	// addresses, and they cost no storage.
-	pagesPerMinute         = 600
-	signInsPerMinute       = 120
-	registrationsPerMinute = 120
+	// For each IP address, which a campus or all of a hosted client's users may share.
+	// A sign-in takes about six pages, and none of these costs storage.
+	pagesPerMinute         = 4000
+	signInsPerMinute       = 600
+	registrationsPerMinute = 600
 	// Wrong passwords in guessWindow. One address cannot use up an account's limit.
 	guessWindow                 = 5 * time.Minute
 	guessesPerAccountAndAddress = 10
 	guessesPerAccount           = 20
-	guessesPerAddress           = 30
+	guessesPerAddress           = 100
 	// For each user: approvals and changes on the account page.
 	changesPerMinute = 120
 	// For each connection.

@@ -141,8 +141,9 @@ func TestGuessingIsLimited(t *testing.T) {
 	owner.Headers = from(t, 1).Headers
 	s.guess(owner, "ada", password).Want(t, http.StatusOK)
 
-	useUp(1, "bob")
-	useUp(1, "cy")
+	for i := range 9 {
+		useUp(1, fmt.Sprint("user", i))
+	}
 	s.guess(from(t, 1), "di", password).Want(t, http.StatusTooManyRequests)
 	s.guess(from(t, 4), "di", password).Want(t, http.StatusOK)
 }
