@@ -101,11 +101,10 @@ func (c *comparer) compare(at place, old, updated string) {
 		c.add(at, func() Change { return Change{Kind: Removed, Old: c.gist(at, old)} })
 	case !rawjson.Equal(old, updated) && (!isBlank(old) || !isBlank(updated)):
 		c.add(at, func() Change {
-			was, now := c.text(at.path, old), c.text(at.path, updated)
-			if was == now {
-				return Change{Kind: Formatted, Lead: c.gist(at, updated)}
+			if rawjson.IsString(old) && rawjson.IsString(updated) && c.HTML.Match(at.path) {
+				return compareHTML(rawjson.Text(old), rawjson.Text(updated))
 			}
-			return narrow(was, now)
+			return narrow(c.text(at.path, old), c.text(at.path, updated))
 		})
 	}
 }

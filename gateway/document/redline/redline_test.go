@@ -30,6 +30,8 @@ func TestCompare(t *testing.T) {
 		{"whole words", `{"jobTitle":"A good cook here"}`, `{"jobTitle":"A goodly cook here"}`, "changed Job title: A [good|goodly] cook here"},
 		{"characters that share bytes", `{"a":"é ü"}`, `{"a":"è ü"}`, "changed A: [é|è] ü"},
 		{"one line of HTML", `{"html":"<ul><li>One</li><li>R&amp;D <b>lead</b></li><li>Three</li></ul>"}`, `{"html":"<ul><li>One</li><li>R&amp;D head</li><li>Three</li></ul>"}`, "changed Html: • R&D [lead|head]"},
+		{"a list item less", `{"html":"<ul><li>One</li><li>Two</li><li>Three</li></ul>"}`, `{"html":"<ul><li>One</li><li>Three</li></ul>"}`, "changed Html: • [Two\n• Three|Three]"},
+		{"a list item more", `{"html":"<ul><li>One</li></ul>"}`, `{"html":"<ul><li>One</li><li>Two</li></ul>"}`, "changed Html: • [One|One\n• Two]"},
 		{"only markup", `{"html":"<p>Hi</p>"}`, `{"html":"<p><b>Hi</b></p>"}`, "formatted Html: Hi[|]"},
 		{"markup in plain text", `{"a":""}`, `{"a":"<b>x</b>"}`, "changed A: [|<b>x</b>]"},
 		{"flags and numbers", `{"is_shown":true,"n":1}`, `{"is_shown":false,"n":2}`, "changed Is shown: [Yes|No]; changed N: [1|2]"},

@@ -70,22 +70,27 @@ func (c *comparer) gist(at place, value string) string {
 	return clip.Text(c.text(at.path, value), maxGist)
 }
 
+// compareHTML describes a change to a fragment of HTML. To save time, it does
+// not read the list items before and after those that differ.
+func compareHTML(old, updated string) Change {
+	start := max(0, strings.LastIndex(sharedStart(old, updated), "<li>"))
+	old, updated = old[start:], updated[start:]
+	_, rest, _ := strings.Cut(sharedEnd(old, updated), "</li>")
+	was, now := htmlText(old[:len(old)-len(rest)]), htmlText(updated[:len(updated)-len(rest)])
+	if was == now {
+		return Change{Kind: Formatted, Lead: clip.Text(now, maxGist)}
+	}
+	return narrow(was, now)
+}
+
 // narrow takes the words that two texts start and end with out of both, and keeps
 // the nearest of them as context, as far as the line goes.
 func narrow(old, updated string) Change {
-	start := 0
-	for start < min(len(old), len(updated)) && old[start] == updated[start] {
-		start++
-	}
-	start = strings.LastIndexAny(old[:start], spaces) + 1
+	start := strings.LastIndexAny(sharedStart(old, updated), spaces) + 1
 	lead, old, updated := old[:start], old[start:], updated[start:]
-	end := 0
-	for end < min(len(old), len(updated)) && old[len(old)-1-end] == updated[len(updated)-1-end] {
-		end++
-	}
-	tail := ""
-	if space := strings.IndexAny(old[len(old)-end:], spaces); space >= 0 {
-		tail = old[len(old)-end+space:]
+	end, tail := sharedEnd(old, updated), ""
+	if space := strings.IndexAny(end, spaces); space >= 0 {
+		tail = end[space:]
 	}
 	old, updated = old[:len(old)-len(tail)], updated[:len(updated)-len(tail)]
 
@@ -100,4 +105,20 @@ func narrow(old, updated string) Change {
 		return Change{Kind: Changed, Lead: lead, Old: clip.Text(old, maxText), New: clip.Text(updated, maxText), Cut: true}
 	}
 	return Change{Kind: Changed, Lead: lead, Old: old, New: updated, Tail: tail}
+}
+
+func sharedStart(a, b string) string {
+	n := 0
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return a[:n]
+}
+
+func sharedEnd(a, b string) string {
+	n := 0
+	for n < min(len(a), len(b)) && a[len(a)-1-n] == b[len(b)-1-n] {
+		n++
+	}
+	return a[len(a)-n:]
 }
