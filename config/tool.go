@@ -81,6 +81,8 @@ type Tool struct {
 	Validate map[string]string `yaml:"validate"`
 	// Structured also sends the result, an object, as structuredContent.
 	Structured bool `yaml:"structured"`
+	// App, if false, keeps a patch or a view from showing in the chat as an MCP App.
+	App *bool `yaml:"app"`
 	// Private makes a download link need the credential that made it, or its owner's sign-in.
 	Private bool `yaml:"private"`
 

@@ -55,7 +55,7 @@ type Request struct {
 	ID string
 	// IdempotencyKey is the header of that name, or "".
 	IdempotencyKey string
-	// NoApps means that the client is known not to show MCP Apps, so nothing need be made for them.
+	// NoApps means that no MCP App will show the result, so nothing need be made for one.
 	NoApps bool
 	// Run fills in Call. A tool that writes adds its DocumentID, Identity and Window.
 	Call journal.Call
@@ -85,6 +85,7 @@ func (t *Tool) Run(ctx context.Context, request Request, given json.RawMessage) 
 		return Result{Err: err}
 	}
 	request.Call = journal.Call{Caller: request.Caller, RequestID: request.ID, Tool: t.Name, Event: t.Event}
+	request.NoApps = request.NoApps || t.App == nil
 	result := t.run(ctx, request, args)
 	switch limit := cmp.Or(t.limits.Result, maxResult); {
 	case result.Err != nil || len(result.Text) <= limit:
@@ -154,6 +155,9 @@ func (s *Surface) newTool(spec config.Tool) (*Tool, error) {
 	}
 	t.Name, t.structured, t.limits = spec.Name, spec.Structured, s.options.Profile.Limits
 	t.OtherScopes = spec.OtherScopes
+	if spec.App != nil && !*spec.App {
+		t.App = nil
+	}
 	t.Title = cmp.Or(spec.Title, config.DefaultTitle(spec.Name))
 	t.Description = strings.TrimSpace(cmp.Or(spec.Description, t.Description, t.Title))
 	t.Description += t.advice

@@ -35,3 +35,16 @@ func TestAppsCostOnlyTheClientsThatMayShowThem(t *testing.T) {
 	}
 	rig.Lacks(t, client.RPC("resources/list", "{}").Body, "ui://")
 }
+
+func TestAProfileCanTurnAnAppOff(t *testing.T) {
+	t.Parallel()
+	caddy, product := rig.New(t), sampletest.Start(t)
+	caddy.Write("plain.yaml", "extends: standard\ntools:\n  patch_resume: {app: false}\n")
+	caddy.Configure("mcp_gateway {$SITE}/mcp {\nupstream " + product.API + "\nprofile plain.yaml\n}")
+	caddy.Start()
+	client := rig.Client{T: t, URL: caddy.Origin + "/mcp", Bearer: product.Users[0].Key}
+	rig.Equal(t, "the tools' Apps", client.RPC("tools/list", "{}").Get("result.tools.#._meta.ui.resourceUri").Raw, `["ui://resumegate/pages"]`)
+	reply := client.Try("patch_resume", `{"id":%q,"operations":[{"op":"replace","path":"/coverLetter","value":"Hello"}]}`, product.FirstResume())
+	rig.Contains(t, reply.Get("result.content.0.text").Str, `"undo"`)
+	rig.Lacks(t, reply.Body, "_meta")
+}
