@@ -20,7 +20,9 @@ func TestReactiveResumeGetsHeadingsAndSaysWhatIsShared(t *testing.T) {
 	routes.Handle("/", api)
 	routes.HandleFunc("POST /api/openapi/resumes", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `"r1"`) })
 	routes.HandleFunc("PUT /api/openapi/resumes/r1", func(w http.ResponseWriter, _ *http.Request) {
-		api.with(func() { fmt.Fprintf(w, `{"id":"r1","slug":"cv","isPublic":true,"hasPassword":false,"data":%s}`, api.data) })
+		api.with(func() {
+			fmt.Fprintf(w, `{"id":"r1","slug":"cv","isPublic":true,"hasPassword":false,"data":%s}`, api.data)
+		})
 	})
 	routes.HandleFunc("GET /api/auth/get-session", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"user":{"id":"u1","username":"alex"}}`) })
 	server := httptest.NewServer(routes)
