@@ -221,7 +221,7 @@ tools:
     request: "{resumeId: .id, versionId}"
     result: "{id, restored: $args.versionId, version: .updatedAt}"
 
-  view_resume: {view: resume, scope: "resumes:read"}
+  view_resume: {view: resume, scope: "resumes:read", optional: true}
 
   download_resume_pdf:
     title: Download as PDF

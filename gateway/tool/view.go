@@ -70,9 +70,9 @@ func (s *Surface) viewTool(spec config.Tool, kind *document.Type) (t *Tool, err 
 		return nil, err
 	}
 	t = &Tool{ReadOnly: true, Idempotent: true, run: v.run, App: app.Pages}
-	t.Description = fmt.Sprintf("See a %s as it prints: how each page of its PDF starts and ends, and the %% of its height used.", spec.View)
+	t.Description = fmt.Sprintf("How each page of a %s's PDF starts and ends, and its %% full.", spec.View)
 	t.declared.add(v.id, nonEmptyString, true)
-	t.declared.add(v.images, json.RawMessage(`{"type":"boolean","description":"Get pictures too, to judge the look."}`), false)
+	t.declared.add(v.images, json.RawMessage(`{"type":"boolean","description":"Adds pictures."}`), false)
 	return t, nil
 }
 

@@ -81,6 +81,7 @@ documents:
 	ada := rig.Client{T: t, URL: caddy.Origin + "/mcp", Bearer: "ada"}
 	const pages = `{"pages":[{"page":1,"starts":"Sheet 1","ends":"Sheet 1","full":25},{"page":2,"starts":"Sheet 2","ends":"Sheet 2","full":25}]}`
 
+	atMost(t, "the tool's entry", len(ada.RPC("tools/list", "{}").Get(`result.tools.#(name=="view_resume")`).Raw), 550)
 	t.Run("the pictures and a link go to the App alone", func(t *testing.T) {
 		reply := ada.Try("view_resume", `{"id":"short"}`)
 		rig.Equal(t, "the text", reply.Text(), pages)
