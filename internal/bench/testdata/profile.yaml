@@ -20,3 +20,4 @@ tools:
   move_to_folder: null
   delete_folder: null
   download_resume_pdf: null
+  view_resume: null
