@@ -9,9 +9,10 @@ import (
 )
 
 const (
-	// excerptMargin is how many bytes an excerpt shows on each side of its phrase, and maxExcerpt bounds all of it.
-	excerptMargin = 30
-	maxExcerpt    = 300
+	// matchMargin is how many bytes an excerpt shows on each side of a match. The nearest
+	// text gets more, so that a caller can copy the phrase from it.
+	matchMargin, nearestMargin = 30, 120
+	maxExcerpt                 = 500
 	// shortPhrase is the length under which a phrase has too few triples of characters to be found by them.
 	shortPhrase = 12
 )
@@ -73,13 +74,14 @@ func grams(text string, size int) (all []gram, offsets []int) {
 	return all, append(offsets, len(text))
 }
 
-// excerpt returns a part of a text with a little of its lines around it. "…" marks a line that was cut.
-func excerpt(text string, start, end int) string {
-	from := strings.LastIndexByte(text[:start], '\n') + 1
+// excerpt returns a part of a text with a margin around it, all from the line that the part ends in. "…" marks a cut.
+func excerpt(text string, start, end, margin int) string {
+	from := strings.LastIndexByte(strings.TrimSuffix(text[:end], "\n"), '\n') + 1
+	start = max(start, from)
 	after, _, _ := strings.Cut(text[end:], "\n")
 	before := text[from:start]
-	if len(before) > excerptMargin {
-		before = "…" + strings.ToValidUTF8(before[len(before)-excerptMargin:], "")
+	if len(before) > margin {
+		before = "…" + strings.ToValidUTF8(before[len(before)-margin:], "")
 	}
-	return clip.Text(before+text[start:end]+clip.Text(after, excerptMargin), maxExcerpt)
+	return clip.Text(before+text[start:end]+clip.Text(after, margin), maxExcerpt)
 }

@@ -119,12 +119,12 @@ func (s *phraseSearch) list(in readString, offsets []int, length int) {
 		s.paths = append(s.paths, rawjson.Quote(s.pathOf(in.path).String()))
 	}
 	for _, at := range offsets[:min(len(offsets), maxListedMatches-len(s.matches))] {
-		s.matches = append(s.matches, s.excerpt(in, at, at+length))
+		s.matches = append(s.matches, s.excerpt(in, at, at+length, matchMargin))
 	}
 }
 
-func (s *phraseSearch) excerpt(in readString, start, end int) string {
-	return rawjson.Object(text("path", s.pathOf(in.path).String()), text("text", excerpt(in.plain, start, end)))
+func (s *phraseSearch) excerpt(in readString, start, end, margin int) string {
+	return rawjson.Object(text("path", s.pathOf(in.path).String()), text("text", excerpt(in.plain, start, end, margin)))
 }
 
 // pathOf returns a path as the caller would write it. An item with no id has the index that the caller knows.
@@ -151,7 +151,7 @@ func (s *phraseSearch) noMatch() error {
 	if in == nil {
 		return errors.New(message)
 	}
-	return &matchError{message + " This is the nearest.", s.excerpt(*in, start, end)}
+	return &matchError{message + " This is the nearest.", s.excerpt(*in, start, end, nearestMargin)}
 }
 
 // matchError refuses a replace_text, and shows some of the document's text. That is too

@@ -99,6 +99,7 @@ func TestReplaceTextRefusals(t *testing.T) {
 	for _, c := range [][]string{
 		{"", "Seattle", "There are ", `"all":true`, `{"path":"/basics/location","text":"Seattle, WA"}`},
 		{"", "custom editor tool in c++", "nearest", "/description", "Developed custom editor tools in C++ that"},
+		{"", "Optimised the rendering pipeline to keep 60 FPS", `"text":"Optimized rendering pipeline and gameplay systems to maintain 60 FPS`},
 		{"/basics", "Seatle", "nearest", "Seattle, WA"},
 		{"/summary", "<strong>Passionate", "with no tags", "Passionate game"},
 		{"", "next-gen consoles Architected", "within one paragraph"},
