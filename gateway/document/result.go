@@ -16,6 +16,8 @@ const (
 	maxValue = 2 << 10
 	// maxQuoted bounds all the values in one answer. After that each gets only its start.
 	maxQuoted = 24 << 10
+	// maxShownBytes bounds the places that a preview keeps as shown, each of which holds a copy of the document.
+	maxShownBytes = 16 << 20
 )
 
 // quoter keeps the values that one answer quotes within maxQuoted.
@@ -77,7 +79,7 @@ func (r *report) add(op operation, edit patch.Edit, judge *baseline.Judge) {
 		return
 	}
 	old := r.quoter.member("old", edit.Old())
-	if r.preview && edit.Old() != "" && old.Name == "old" {
+	if r.preview && edit.Old() != "" && old.Name == "old" && len(r.shown)*len(edit.Place.Document) < maxShownBytes {
 		r.shown = append(r.shown, shownPart{place: edit.Place})
 	}
 	kind := text("op", op.Op)

@@ -191,6 +191,7 @@ func (e *Editor) moveOrCopy(op Operation, given rawjson.Pointer) error {
 
 // apply makes one edit, between the calls of Before and After.
 func (e *Editor) apply(edit Edit) error {
+	e.budget.countItems(edit.Place)
 	if !edit.Place.CanAdd() || edit.Op != Add && edit.Place.Value() == "" {
 		return &MissingError{Place: edit.Place}
 	}
@@ -203,6 +204,9 @@ func (e *Editor) apply(edit Edit) error {
 		return err
 	}
 	document, err := edit.Apply()
+	if err == nil && edit.Op != Test && !e.Restoring {
+		err = checkValues(document)
+	}
 	if err != nil {
 		return err
 	}

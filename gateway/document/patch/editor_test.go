@@ -100,7 +100,8 @@ func TestOperations(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	repeat := func(op string, n int) string { return "[" + strings.Repeat(op+",", n-1) + op + "]" }
-	large := `{"a":[],"b":[` + strings.Repeat(`"xxxxx",`, MaxBytes/8-10) + `0]}`
+	large := `{"a":[],"b":[` + strings.Repeat(`"`+strings.Repeat("x", 61)+`",`, MaxBytes/64-1) + `0]}`
+	zeros := func(n int) string { return `{"a":` + repeat("0", n) + `}` }
 	photo := `{"a":[],"b":"` + strings.Repeat("x", MaxBytes+maxLargeBytes-100) + `"}`
 	for name, c := range map[string][2]string{
 		"copy growth":         {`{"a":["xxxxxxxx"]}`, repeat(`{"op":"copy","from":"/a","path":"/a/-"}`, 30)},
@@ -109,6 +110,9 @@ func TestLimits(t *testing.T) {
 		"size":                {large, `[{"op":"add","path":"/c","value":"` + strings.Repeat("x", 200) + `"}]`},
 		"size beside a photo": {photo, `[{"op":"add","path":"/c","value":"` + strings.Repeat("x", 200) + `"}]`},
 		"work beside a photo": {photo, repeat(`{"op":"test","path":"/a","value":[]}`, 40)},
+		"values held":         {zeros(maxValues), `[{"op":"add","path":"/b","value":0}]`},
+		"values made":         {zeros(maxValues / 2), `[{"op":"copy","from":"/a","path":"/b"}]`},
+		"items":               {zeros(maxItems / 100), repeat(`{"op":"replace","path":"/a/0","value":1}`, 102)},
 		"work":                {large, repeat(`{"op":"test","path":"/a","value":[]}`, 20)},
 	} {
 		if _, _, err := apply(c[0], c[1]); !errors.Is(err, ErrLimit) {
