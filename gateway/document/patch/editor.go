@@ -133,9 +133,10 @@ func (e *Editor) applyResolved(op Operation) (err error) {
 	} else if err := e.makeParents(op); err != nil {
 		return err
 	}
-	if op.Op == Move || op.Op == Copy {
+	switch op.Op {
+	case Move, Copy:
 		return e.moveOrCopy(op, given)
-	} else if op.Op == ReplaceText {
+	case ReplaceText:
 		return e.replaceText(Locate(e.Document, op.Path, e.IDKey))
 	}
 	return e.apply(Edit{Op: op.Op, Place: Locate(e.Document, op.Path, e.IDKey), Value: op.Value})
