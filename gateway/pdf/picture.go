@@ -61,5 +61,5 @@ func (p openPage) draw(width, height int, use func(*image.RGBA) error) error {
 		return err
 	}
 	defer drawn.Cleanup()
-	return use(drawn.Result.Image)
+	return use(drawn.Result.RenderedImage.(*image.RGBA)) // That is the default format.
 }

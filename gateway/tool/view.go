@@ -70,7 +70,7 @@ func (s *Surface) viewTool(spec config.Tool, kind *document.Type) (t *Tool, err 
 		return nil, err
 	}
 	t = &Tool{ReadOnly: true, Idempotent: true, run: v.run, App: app.Pages}
-	t.Description = fmt.Sprintf("How each page of a %s's PDF starts and ends, and its %% full.", spec.View)
+	t.Description = fmt.Sprintf("How each page of a %s's PDF starts, ends and is filled (%%).", spec.View)
 	t.declared.add(v.id, nonEmptyString, true)
 	t.declared.add(v.images, json.RawMessage(`{"type":"boolean","description":"Adds pictures."}`), false)
 	return t, nil
