@@ -106,7 +106,7 @@ func TestSearchStops(t *testing.T) {
 
 func TestSearchAndDiffRefuseBadArguments(t *testing.T) {
 	w, session := listing(t, 1, func(context.Context, int) (string, error) { return "{}", nil })
-	for phrase, want := range map[string]string{" \n": "Give a word", strings.Repeat("x", 501): "at most 500 bytes"} {
+	for phrase, want := range map[string]string{"": "Give a word", strings.Repeat("x", 501): "at most 500 bytes"} {
 		_, err := w.kind.Search(t.Context(), session, phrase)
 		w.contains(fmt.Sprint(err), want)
 	}

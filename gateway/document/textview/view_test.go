@@ -2,6 +2,7 @@ package textview
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -74,7 +75,7 @@ func TestNoTextCanStartALineOfItsOwn(t *testing.T) {
 		got := view(strings.ReplaceAll(`{"jobs":[{"id":T,"plain":T,"html":T,"list":[T],T:{"":1},"":{T:2}}]}`, "T", text), "").Text
 		for _, line := range lineBreak.Split(got, -1)[1:] {
 			name, _, _ := strings.Cut(line, ":")
-			isField := strings.Contains(" id plain html (html) list ", " "+name+" ") || strings.HasSuffix(line, `/"": 1`) || strings.HasPrefix(line, `""/`)
+			isField := slices.Contains([]string{"id", "plain", "html (html)", "list"}, name) || strings.HasSuffix(line, `/"": 1`) || strings.HasPrefix(line, `""/`)
 			isMore := strings.HasPrefix(line, "| ") || strings.HasPrefix(line, "- ")
 			if strings.HasPrefix(line, "/") || strings.HasPrefix(line, "../") || !isField && !isMore {
 				t.Fatalf("the line %q of:\n%s", line, got)

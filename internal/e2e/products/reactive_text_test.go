@@ -33,6 +33,12 @@ func TestReactiveResumeAsTextIsSmall(t *testing.T) {
 	atMost(t, "the text view", len(read.Raw), 10_000)
 	rig.Contains(t, read.Get("text").Str, "hidden: true\nname: Performance Optimization", "description (html):\n- Lead gameplay programmer")
 	rig.Lacks(t, read.Get("text").Str, "<p>", "hidden: false", "rgba", "icon")
+	// Each line of HTML can be copied into replace_text.
+	for line := range strings.SplitSeq(read.Get("text").Str, "\n") {
+		if strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "| ") {
+			c.Call("preview_resume_patch", `{"id":"r1","operations":[{"op":"replace_text","path":"","find":%s,"value":"x","all":true}]}`, rawjson.Quote(line[2:]))
+		}
+	}
 	for _, word := range []string{"cascade", "unity", "game"} {
 		found := c.Call("search_resumes", `{"query":%q}`, word)
 		rig.Equal(t, "resumes with "+word, found.Get("resumes.#").Int(), 5)
