@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/resumegate/resumegate/gateway/document/source"
 	"github.com/resumegate/resumegate/gateway/inflight"
 	"github.com/resumegate/resumegate/internal/clip"
 	"github.com/resumegate/resumegate/internal/rawjson"
@@ -12,11 +13,10 @@ import (
 
 // Diff returns how a second document differs from a first, as {"changes": [...]}. It records no baseline.
 func (t *Type) Diff(ctx context.Context, s Session, id, otherID string) ([]byte, error) {
-	// The call's arena is for one goroutine.
-	limited, cancel := context.WithTimeout(rawjson.WithArena(ctx, nil), scanTime)
+	limited, cancel := context.WithTimeout(ctx, scanTime)
 	defer cancel()
 	ids, bodies := [2]string{id, otherID}, [2]string{}
-	err := inParallel(limited, len(ids), func(ctx context.Context, i int) (err error) {
+	err := source.InParallel(limited, len(ids), len(ids), func(ctx context.Context, i int) (err error) {
 		if bodies[i], err = t.peek(ctx, s, ids[i]); err != nil {
 			return fmt.Errorf("The %s %q: %w", t.options.Name, clip.Text(ids[i], 100), err)
 		}

@@ -7,10 +7,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
-	"sync/atomic"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/resumegate/resumegate/gateway/document/source"
 	"github.com/resumegate/resumegate/gateway/document/textview"
@@ -54,15 +51,14 @@ func (t *Type) Search(ctx context.Context, s Session, phrase string) ([]byte, er
 	if !ok {
 		return nil, errors.New("Give a word or phrase to find.")
 	}
-	// The call's arena is for one goroutine.
-	limited, cancel := context.WithTimeout(rawjson.WithArena(ctx, nil), scanTime)
+	limited, cancel := context.WithTimeout(ctx, scanTime)
 	defer cancel()
 	entries, complete, err := t.api.List(limited, s.Do)
 	if err != nil {
 		return nil, err
 	}
 	results := make([]searched, min(len(entries), maxSearched))
-	err = inParallel(limited, len(results), func(ctx context.Context, i int) error {
+	err = source.InParallel(limited, len(results), parallelLoads, func(ctx context.Context, i int) error {
 		result := searched{Entry: entries[i], done: true}
 		result.matches, result.more, result.err = t.searchOne(ctx, s, result.ID, query)
 		if status := statusOf(result.err); result.err != nil && ctx.Err() != nil || status == http.StatusUnauthorized || status == http.StatusTooManyRequests {
@@ -174,29 +170,4 @@ func loadFailure(err error) string {
 		return clip.Text(fault.Message, 200)
 	}
 	return "Read it to see why."
-}
-
-// inParallel calls work with each number below count, a few at a time, until one fails or ctx ends.
-func inParallel(ctx context.Context, count int, work func(ctx context.Context, i int) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(parallelLoads)
-	var panicked atomic.Pointer[any]
-	for i := range count {
-		group.Go(func() error {
-			defer func() {
-				if cause := recover(); cause != nil {
-					panicked.Store(&cause)
-				}
-			}()
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			return work(ctx, i)
-		})
-	}
-	err := group.Wait()
-	if cause := panicked.Load(); cause != nil {
-		panic(*cause) // The caller's goroutine recovers, so it costs only this request.
-	}
-	return err
 }

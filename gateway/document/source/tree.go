@@ -10,8 +10,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/resumegate/resumegate/gateway/upstream"
 	"github.com/resumegate/resumegate/internal/rawjson"
 	"github.com/resumegate/resumegate/openapi"
@@ -105,25 +103,10 @@ func (r *reader) readLevel(ctx context.Context, level []*node) (next []*node, er
 	if planned > maxReads {
 		return nil, errTooManyReads
 	}
-	// The call's arena is for one goroutine.
-	group, ctx := errgroup.WithContext(rawjson.WithArena(ctx, nil))
-	group.SetLimit(parallelReads)
-	var panicked atomic.Pointer[any]
-	for _, l := range lists {
-		group.Go(func() (err error) {
-			defer func() {
-				if cause := recover(); cause != nil {
-					panicked.Store(&cause)
-				}
-			}()
-			l.items, err = r.readList(ctx, l.parent, l.kind)
-			return err
-		})
-	}
-	err = group.Wait()
-	if cause := panicked.Load(); cause != nil {
-		panic(*cause) // The caller's goroutine recovers, so it costs only this request.
-	}
+	err = InParallel(ctx, len(lists), parallelReads, func(ctx context.Context, i int) (err error) {
+		lists[i].items, err = r.readList(ctx, lists[i].parent, lists[i].kind)
+		return err
+	})
 	for _, l := range lists {
 		l.parent.lists[l.kind], next = l.items, append(next, l.items...)
 	}
