@@ -69,7 +69,7 @@ type target struct {
 	// Scopes are those of the caller who made the link. Withdrawing any of them ends the link.
 	Scopes []string `json:"scopes,omitempty"`
 	// Opener is the id of the one credential that opens a private link. Kind is
-	// that credential's, and User is its owner, who may open the link in a browser.
+	// that credential's. User made the link, and may open a private one in a browser.
 	Opener string    `json:"opener,omitempty"`
 	Kind   auth.Kind `json:"kind,omitempty"`
 	User   string    `json:"user,omitempty"`
@@ -87,10 +87,10 @@ type linkResult struct {
 // Make returns {url, expiresAt} for the file that a request fetches. A private
 // link opens only with the credential that made it, or for its owner in a browser.
 func (l *Links) Make(ctx context.Context, caller *auth.Caller, request openapi.Request, private bool) (json.RawMessage, error) {
-	to := target{Ticket: caller.Ticket, Request: request, Scopes: caller.Scopes}
+	to := target{Ticket: caller.Ticket, Request: request, User: caller.User, Scopes: caller.Scopes}
 	note := ""
 	if private {
-		to.Opener, to.Kind, to.User = caller.Credential, caller.Kind, caller.User
+		to.Opener, to.Kind = caller.Credential, caller.Kind
 		note = "The link is private: in a browser, the user is asked to sign in."
 		if caller.Kind == auth.KindIssuer {
 			note = "The link opens only with the credential that made it, and not in a browser."

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"mime"
 	"net/http"
 	"path"
@@ -13,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/resumegate/resumegate/gateway/inflight"
 	"github.com/resumegate/resumegate/gateway/page"
 	"github.com/resumegate/resumegate/gateway/upstream"
 )
@@ -24,12 +24,14 @@ const maxOpens = 20
 func (l *Links) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	token := path.Base(r.URL.Path)
 	to, err := l.open(r.Context(), token)
-	if err != nil {
-		l.refuse(w, err)
+	if err == nil && to.Upload != nil {
+		l.serveUpload(w, r, token, to)
 		return
 	}
-	if to.Upload != nil {
-		l.serveUpload(w, r, token, to)
+	inflight.TimeBody(w, r, maxForm)
+	if err != nil {
+		inflight.SkipBody(w, r)
+		l.refuse(w, err)
 		return
 	}
 	// Only a private link's page has a form to post.
@@ -42,8 +44,14 @@ func (l *Links) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if to.Opener != "" && !l.admit(w, r, to) {
 		return
 	}
+	hold, err := inflight.Users.Admit(to.User)
+	if err != nil {
+		l.refuse(w, err)
+		return
+	}
+	defer hold.Release()
 	// The upstream has its usual time to begin, and the link's life to finish.
-	ctx, cancel := context.WithTimeout(r.Context(), life)
+	ctx, cancel := context.WithTimeout(inflight.With(r.Context(), hold), life)
 	defer cancel()
 	slow := time.AfterFunc(l.options.Timeout, cancel)
 	response, err := l.fetch(ctx, token, to)
@@ -57,7 +65,7 @@ func (l *Links) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if r.Method == http.MethodHead {
 		return
 	}
-	if _, err := io.Copy(w, response.Body); err != nil {
+	if err := inflight.Copy(w, response.Body); err != nil {
 		// Ending normally would pass off half a file as the whole.
 		panic(http.ErrAbortHandler)
 	}
@@ -79,7 +87,10 @@ func (l *Links) fetch(ctx context.Context, token string, to target) (*http.Respo
 // refuse shows the page for an error on the way to a file.
 func (l *Links) refuse(w http.ResponseWriter, err error) {
 	fault, _ := errors.AsType[*upstream.Error](err)
-	switch limit := limitIn(err); {
+	switch limit, busy := limitIn(err), inflight.Refusal(err); {
+	case busy != nil:
+		busy.SetHeaders(w.Header())
+		page.Error(w, busy.Status, "Too busy right now", "Wait a moment, then try again.")
 	case errors.Is(err, errUsedUp):
 		page.Error(w, http.StatusGone, "This link is used up", fmt.Sprintf("A link opens %d times. Ask your assistant for a new one.", maxOpens))
 	case limit != nil:

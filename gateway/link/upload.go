@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/resumegate/resumegate/gateway/auth"
+	"github.com/resumegate/resumegate/gateway/inflight"
 	"github.com/resumegate/resumegate/gateway/photo"
 	"github.com/resumegate/resumegate/gateway/secret"
 )
@@ -19,9 +20,6 @@ const (
 	// formOverhead is what a form may hold beside its file.
 	formOverhead = 8 << 10
 )
-
-// sendTime is how long a browser has to send its file.
-var sendTime = 2 * time.Minute
 
 // Upload is what an upload link is for: one photo, for one document.
 type Upload struct {
@@ -52,13 +50,15 @@ var (
 
 // MakeUpload returns {url, expiresAt} for a page that takes one photo.
 func (l *Links) MakeUpload(ctx context.Context, caller *auth.Caller, upload Upload) (json.RawMessage, error) {
-	to := target{Ticket: caller.Ticket, Scopes: []string{upload.Scope}, Upload: &upload}
+	to := target{Ticket: caller.Ticket, User: caller.User, Scopes: []string{upload.Scope}, Upload: &upload}
 	return l.create(ctx, caller, to, uploadLife, "Give the user this link. It takes one photo, and nothing changes until they have chosen it.")
 }
 
 // serveUpload shows an upload link's form, and takes its file. Only a photo that
 // gets into the document uses the link up, so a GET or a wrong file does not.
 func (l *Links) serveUpload(w http.ResponseWriter, r *http.Request, token string, to target) {
+	// No body that is left unread may hold the connection.
+	inflight.TimeBody(w, r, formOverhead)
 	var err error
 	switch r.Method {
 	case http.MethodGet, http.MethodHead:
@@ -72,11 +72,18 @@ func (l *Links) serveUpload(w http.ResponseWriter, r *http.Request, token string
 		w.WriteHeader(http.StatusMethodNotAllowed)
 	}
 	if err != nil {
+		inflight.SkipBody(w, r)
 		l.refuseUpload(w, token, to, err)
 	}
 }
 
 func (l *Links) takeUpload(w http.ResponseWriter, r *http.Request, token string, to target) error {
+	hold, err := inflight.Users.Admit(to.User)
+	if err != nil {
+		return err
+	}
+	defer hold.Release()
+	r = r.WithContext(inflight.With(r.Context(), hold))
 	if err := l.count(r.Context(), keyOf(token), maxOpens, uploadLife); err != nil {
 		return err
 	}
@@ -112,7 +119,7 @@ func (l *Links) takeUpload(w http.ResponseWriter, r *http.Request, token string,
 		return l.denied(r.Context(), maker, err)
 	}
 	// The link stays for a while only to say that it is done, and so keeps no credential.
-	done := target{Upload: to.Upload, Taken: hash}
+	done := target{Upload: to.Upload, User: to.User, Taken: hash}
 	if err := l.put(context.WithoutCancel(r.Context()), token, done, time.Now().Add(life)); err != nil {
 		return errNotRecorded
 	}
@@ -127,9 +134,7 @@ func readFile(w http.ResponseWriter, r *http.Request, limit int) ([]byte, error)
 	if r.ContentLength > int64(limit+formOverhead) {
 		return nil, tooLarge
 	}
-	// A server that has no deadlines has its own time-outs only.
-	control := http.NewResponseController(w)
-	_ = control.SetReadDeadline(time.Now().Add(sendTime))
+	inflight.TimeBody(w, r, int64(limit+formOverhead))
 	r.Body = http.MaxBytesReader(w, r.Body, int64(limit+formOverhead))
 	form, err := r.MultipartReader()
 	if err != nil {
@@ -138,13 +143,16 @@ func readFile(w http.ResponseWriter, r *http.Request, limit int) ([]byte, error)
 	part, err := form.NextPart()
 	var data []byte
 	if err == nil {
-		data, err = io.ReadAll(part)
+		data, err = inflight.From(r.Context()).ReadAll(r.Context(), nil, part, limit)
 	}
 	if _, over := errors.AsType[*http.MaxBytesError](err); over || len(data) > limit {
 		return nil, tooLarge
 	} else if err != nil || len(data) == 0 {
 		return nil, errors.Join(errNoFile, err)
 	}
-	_ = control.SetReadDeadline(time.Time{})
+	// The end of the form is read too, which ends the time limit on the body.
+	if _, err := io.Copy(io.Discard, r.Body); err != nil {
+		return nil, errors.Join(errNoFile, err)
+	}
 	return data, nil
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/resumegate/resumegate/gateway/inflight"
 	"github.com/resumegate/resumegate/gateway/page"
 	"github.com/resumegate/resumegate/gateway/photo"
 	"github.com/resumegate/resumegate/gateway/upstream"
@@ -57,7 +58,7 @@ func (l *Links) refuseUpload(w http.ResponseWriter, token string, to target, err
 	fault, _ := errors.AsType[*upstream.Error](err)
 	refused, isRefused := errors.AsType[Refused](err)
 	tooLarge, _ := errors.AsType[*http.MaxBytesError](err)
-	switch limit := limitIn(err); {
+	switch limit, busy := limitIn(err), inflight.Refusal(err); {
 	case errors.Is(err, errNotRecorded):
 		l.writeDone(w, to)
 	case errors.Is(err, errOtherFile):
@@ -66,6 +67,9 @@ func (l *Links) refuseUpload(w http.ResponseWriter, token string, to target, err
 		end(http.StatusGone, "This link is used up", "It has been tried too often. Ask your assistant for a new one.")
 	case isEnded(err):
 		l.refuse(w, err)
+	case busy != nil:
+		busy.SetHeaders(w.Header())
+		again(busy.Status, "There are too many requests right now. Wait a moment, then try again.")
 	case limit != nil:
 		again(http.StatusTooManyRequests, "There are too many requests right now. Wait "+limit.Announce(w.Header())+", then try again.")
 	case tooLarge != nil:

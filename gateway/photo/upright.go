@@ -9,6 +9,8 @@ import (
 	"github.com/bep/imagemeta"
 	"golang.org/x/image/draw"
 	"golang.org/x/image/math/f64"
+
+	"github.com/resumegate/resumegate/gateway/inflight"
 )
 
 // maxSide is the longest side of a photo that had to be turned. It prints 17 cm wide at 300 dpi.
@@ -38,6 +40,11 @@ func upright(ctx context.Context, data []byte) ([]byte, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
+	done, err := inflight.Heavy(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
 	stored, err := jpeg.Decode(bytes.NewReader(data))
 	if err != nil {
 		return nil, ErrNotAPhoto
