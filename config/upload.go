@@ -5,7 +5,6 @@ import (
 	"net/http"
 
 	"github.com/resumegate/resumegate/config/expr"
-	"github.com/resumegate/resumegate/openapi"
 )
 
 // maxUpload is the size of the largest photo, unless the profile sets less.
@@ -13,7 +12,7 @@ const maxUpload = 10_000_000
 
 // Upload says how a photo tool's file gets to the product, and into the document.
 type Upload struct {
-	// Operation takes the file. It is written inline, and {id} in its path is the document's id.
+	// Operation takes the file. {id} in its path is the document's id.
 	Operation string `yaml:"operation"`
 	// Field is the field of a multipart form that takes the file. Without it the file is the whole body.
 	Field string `yaml:"field"`
@@ -36,9 +35,7 @@ func (c *checker) upload(tool Tool) {
 	c.must(document.Writable(), "the document %s has no write", document.Name)
 	c.must(upload.Patch != nil, "upload.patch is missing: give a jq expression that turns the reply into a JSON Patch")
 	c.must(upload.MaxBytes >= 0 && upload.MaxBytes <= maxUpload, "upload.max_bytes is at most %d", maxUpload)
-	if !openapi.IsInline(upload.Operation) {
-		c.must(false, `write upload.operation as a method and a path, such as "POST photos"`)
-	} else if operation := c.operation("upload.operation", upload.Operation); operation != nil {
+	if operation := c.operation("upload.operation", upload.Operation); operation != nil {
 		c.must(operation.Method == http.MethodPost || operation.Method == http.MethodPut, "upload.operation must be a POST or a PUT")
 		c.pathFilled(operation, []string{"id"}, "only {id} has a value")
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/resumegate/resumegate/config"
 	"github.com/resumegate/resumegate/config/expr"
@@ -50,8 +52,21 @@ func (t *Tool) Receive(ctx context.Context, request Request, id string, file pho
 	return t.receive(ctx, request, id, file)
 }
 
+// uploadOperation finds the operation that takes a file. Of one in the OpenAPI document only
+// the method and path count, since a body that needs a file makes it unusable for other tools.
+func (s *Surface) uploadOperation(ref string) (*openapi.Operation, error) {
+	operation, err := s.options.API.Operation(ref)
+	if operation == nil || openapi.IsInline(ref) {
+		return operation, err
+	}
+	if slices.ContainsFunc(operation.PathArguments(), func(name string) bool { return name != "id" }) {
+		return nil, fmt.Errorf("the path of %s has a variable other than {id}: write the operation inline", ref)
+	}
+	return openapi.Inline(operation.Method + " " + strings.TrimPrefix(operation.Path, "/"))
+}
+
 func (s *Surface) photoReceiver(spec config.Tool, kind *document.Type) (receiveFunc, error) {
-	operation, err := s.options.API.Operation(spec.Upload.Operation)
+	operation, err := s.uploadOperation(spec.Upload.Operation)
 	if err != nil {
 		return nil, err
 	}
