@@ -55,6 +55,7 @@ func (c *checker) tool(tool Tool) {
 		c.restTool(tool)
 		return
 	}
+	c.must(tool.Prepare == nil, "prepare is for REST calls")
 	c.must((tool.Args == nil || tool.Patch != "") && tool.Request == nil && tool.Result == nil && tool.Next == nil && tool.Writes+tool.Replaces == "" && tool.Validate == nil,
 		"args, request, result, next, writes, replaces and validate are for REST calls; a document tool has rename")
 	document := c.documentNamed(tool.Document())

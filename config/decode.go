@@ -129,7 +129,7 @@ func (l *loader) decodeExpr(node *yaml.Node, name string, target *expr.Expr) err
 	if node.Kind != yaml.ScalarNode {
 		return l.position(node).Errorf("%s is a jq expression; put quotes around one that starts with { or [", name)
 	}
-	parsed, err := expr.Parse(node.Value)
+	parsed, err := expr.ParseWith(node.Value, l.files[node].module)
 	if err != nil {
 		return l.position(node).Errorf("%s: %w", name, err)
 	}

@@ -96,6 +96,15 @@ func (f file) profile(ref string) (file, []byte, error) {
 	return found, data, err
 }
 
+// module reads the jq module that f includes by name: one that is built in, or else a file beside f.
+func (f file) module(name string) ([]byte, error) {
+	if _, data, err := (file{builtIn: true}).beside(name + ".jq"); err == nil {
+		return data, nil
+	}
+	_, data, err := f.beside(name + ".jq")
+	return data, err
+}
+
 // source reads the file that a reference names. Unless it starts with a dot,
 // one that names no file is left for the upstream to serve.
 func (f file) source(ref string, at Position) (Source, error) {

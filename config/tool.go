@@ -62,6 +62,9 @@ type Tool struct {
 	// arguments are the operation's own. A patch tool has them beside its
 	// own, and only its After gets them.
 	Args Named[Arg] `yaml:"args"`
+	// Prepare runs before Validate and the calls. Those members of its output that are
+	// arguments replace them, where null drops one. The whole is kept as $steps.prepare.
+	Prepare *expr.Expr `yaml:"prepare"`
 	// Request turns the arguments into the operation's.
 	Request *expr.Expr `yaml:"request"`
 	// Result turns the last reply into the tool's result.

@@ -3,6 +3,7 @@ package expr
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -37,19 +38,31 @@ type Vars struct {
 type Expr struct {
 	text string
 	code *gojq.Code
+	// timeout, if set, replaces the usual one.
+	timeout time.Duration
 }
 
-// Parse compiles a jq expression. It cannot read the environment or files.
-func Parse(text string) (*Expr, error) {
+// Parse compiles a jq expression that includes no module. It cannot read the environment or files.
+func Parse(text string) (*Expr, error) { return ParseWith(text, nil) }
+
+// ParseWith is Parse for an expression that may include modules.
+func ParseWith(text string, modules Modules) (*Expr, error) {
 	query, err := gojq.Parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("the jq expression does not parse: %w", err)
 	}
-	code, err := gojq.Compile(query, slugFunction, gojq.WithVariables([]string{"$args", "$steps", "$request", "$origin", "$headers", "$claims", "$document", "$path"}))
+	code, err := gojq.Compile(query, gojq.WithModuleLoader(modules), slugFunction, gojq.WithVariables([]string{"$args", "$steps", "$request", "$origin", "$headers", "$claims", "$document", "$path"}))
 	if err != nil {
 		return nil, fmt.Errorf("the jq expression does not compile: %w", err)
 	}
 	return &Expr{text: text, code: code}, nil
+}
+
+// Within returns the same expression with another limit on the time of one run.
+func (e *Expr) Within(timeout time.Duration) *Expr {
+	other := *e
+	other.timeout = timeout
+	return &other
 }
 
 // String returns the expression as it was written.
@@ -61,6 +74,7 @@ func (e *Expr) excerpt() string { return clip.Text(e.text, 80) }
 // Run returns the expression's first output, or nil if it has none. The input
 // is a value as Decode gives it.
 func (e *Expr) Run(ctx context.Context, input any, vars Vars) (any, error) {
+	timeout := cmp.Or(e.timeout, timeout)
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	value, _ := e.code.RunWithContext(ctx, input, vars.Args, vars.Steps, vars.Request, vars.Origin, vars.Headers, vars.Claims, vars.Document, vars.Path).Next()

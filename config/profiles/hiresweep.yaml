@@ -65,7 +65,12 @@ tools: !replace
       tags?: Tags to file it under.
       withSampleData?: Start from placeholder content instead of empty sections.
 
-  import_resume: {}
+  import_resume:
+    like: import_resume
+    description: Creates a resume from a whole exported document. Returns its id and a link to it.
+    args:
+      data: {type: object, description: "The whole document, as a read returns it in data."}
+    prepare: null
 
   duplicate_resume:
     like: duplicate_resume

@@ -218,7 +218,7 @@ tools:
       - {operation: getResume, request: "{id: $steps.id}", as: created}
       - operation: patchResume
         when: any($steps.created.data | .summary, .sections[], .customSections[]; .title == "")
-        request: |
+        request: &headings |
           {id: $steps.id, operations: [$steps.created.data
             | ["summary", "summary", .summary], (.sections | to_entries[] | ["sections/\(.key)", .key, .value]),
               (.customSections | to_entries[] | ["customSections/\(.key)", .value.type, .value])
@@ -227,18 +227,28 @@ tools:
     result: '{id: $steps.id, url: "\($origin)/builder/\($steps.id)"}'
     destructive: false
 
-  # Import and duplicate both overwrite the locale, so a last step puts it back.
+  # Import and duplicate both overwrite the locale, so a later step puts it back.
   import_resume:
     operation: null
+    prepare: include "jsonresume"; include "reactive-resume"; prepare(resume)
     steps:
-      - {operation: importResume, as: id}
+      - {operation: listResumes, when: .name, request: "{}", as: others}
+      - {operation: importResume, request: "{data}", as: id}
       - operation: patchResume
+        as: created
         request: '{id: $steps.id, operations: [{op: "replace", path: "/metadata/page/locale", value: .data.metadata.page.locale}]}'
+      # In another language, English headings would replace those that the editor shows.
+      - operation: patchResume
+        when: $steps.created.data | (.metadata.page.locale | startswith("en")) and any(.summary, .sections[], .customSections[]; .title == "")
+        request: *headings
+      - operation: updateResume # Import takes no name.
+        when: .name
+        request: '{id: $steps.id, name, slug: (.name | slug([$steps.others[]?.slug]))}'
     result: |
-      .data as $stored
+      $steps.created.data as $stored
       | [$args.data | paths(type != "object" and type != "array") as $path
          | select(getpath($path) != (try ($stored | getpath($path)) catch null)) | "/" + ($path | join("/"))] as $lost
-      | {id, name, url: "\($origin)/builder/\(.id)"} + if $lost == [] then {} else {notStoredAsSent: $lost[:20]} end
+      | {id, name, url: "\($origin)/builder/\(.id)"} + $steps.prepare.report + if $lost == [] then {} else {notStoredAsSent: $lost[:20]} end
     destructive: false
 
   duplicate_resume:

@@ -133,14 +133,17 @@ tools:
 
   import_resume:
     title: Import a resume
-    description: Creates a resume from a whole exported document. Returns its id and a link to it.
+    description: Creates a resume from jsonResume or data. Returns its id, a link to it, and what had no place.
     operation: importResume
     scope: resumes:write
     event: resume.created
     args:
-      data: {type: object, description: "The whole document, as a read returns it in data."}
+      jsonResume?: {type: object, description: "A JSON Resume (jsonresume.org), as it is."}
+      data?: {type: object, description: "A whole document, as a read returns it in data."}
+      name?: {type: string, description: Its name in the user's list.}
+    prepare: include "jsonresume"; include "standard"; prepare(resume)
     validate: {data: resume}
-    result: *created
+    result: '{id: ., url: "\($origin)/resumes/\(.)"} + $steps.prepare.report'
 
   duplicate_resume:
     title: Duplicate a resume
@@ -241,7 +244,7 @@ tools:
     scope: resumes:write
     event: resume.updated
     upload:
-      operation: POST photos
+      operation: uploadPhoto
       field: file
       patch: '[{op: "add", path: "/content/basics/photo", value: .path}]'
 

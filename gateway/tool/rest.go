@@ -35,7 +35,7 @@ type rest struct {
 }
 
 func (s *Surface) restTool(spec config.Tool) (*Tool, error) {
-	r := &rest{surface: s, spec: spec, validate: map[string]*document.Type{}, usesJQ: spec.Result != nil || spec.Next != nil}
+	r := &rest{surface: s, spec: spec, validate: map[string]*document.Type{}, usesJQ: spec.Prepare != nil || spec.Result != nil || spec.Next != nil}
 	t := &Tool{ReadOnly: true, Idempotent: true, run: r.run}
 	for _, call := range spec.Calls() {
 		step, err := s.newStep(call)

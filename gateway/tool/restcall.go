@@ -26,6 +26,8 @@ type restCall struct {
 	request Request
 	// result is filled in as the steps run.
 	result Result
+	// prepared is the output of the tool's prepare, as an expression's input.
+	prepared any
 
 	journal *journal.Journal
 	// write is the journal's record of the call, from its first write on.
@@ -57,6 +59,9 @@ func (r *rest) run(ctx context.Context, request Request, args arguments) Result 
 		if answer := c.answerRepeat(ctx); answer != nil {
 			return *answer
 		}
+	}
+	if err := c.prepare(ctx, args); err != nil {
+		return Result{Err: err}
 	}
 	for argument, kind := range r.validate {
 		if args[argument] == nil {
@@ -96,6 +101,8 @@ func (r *rest) run(ctx context.Context, request Request, args arguments) Result 
 	if result.Wrote && result.Err == nil {
 		id := idIn(result.Text)
 		result.DocumentID, c.note.ID = cmp.Or(id, result.DocumentID, idIn(args["id"])), cmp.Or(id, c.note.ID)
+	} else if result.Wrote && c.note.ID != "" {
+		result.Err = fmt.Errorf("The product accepted a change, which made or changed %s, so check that before you repeat it. After that: %w", c.note.ID, result.Err)
 	} else if result.Wrote {
 		result.Err = fmt.Errorf("The product accepted a change, so check before you repeat it. After that: %w", result.Err)
 	}
@@ -116,6 +123,9 @@ func checkDocument(ctx context.Context, kind *document.Type, body json.RawMessag
 func (c *restCall) runSteps(ctx context.Context, args arguments) ([]byte, error) {
 	r := c.tool
 	vars, replies := expr.Vars{Origin: r.surface.options.Origin}, map[string]any{}
+	if c.prepared != nil {
+		replies["prepare"] = c.prepared
+	}
 	if r.usesJQ {
 		vars.Args, vars.Steps = expr.DecodeArguments(args), replies
 	}
