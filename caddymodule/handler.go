@@ -137,6 +137,7 @@ type Store struct {
 	// The path of a bbolt file, for one node.
 	Bolt string `json:"bolt,omitempty"`
 	// The redis:// or rediss:// URL of a Redis or Valkey server, for many.
+	// With a master_name in its query, it names sentinels.
 	Redis string `json:"redis,omitempty"`
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/resumegate/resumegate/gateway/store"
@@ -48,6 +49,10 @@ func (t *Type) inQueue(ctx context.Context, id, address string, work func(contex
 	}
 	timeout := t.options.Upstream.Timeout()
 	release, err := t.options.Store.Lock(ctx, address, leaseTimeouts*timeout+leaseMargin)
+	if silent, ok := errors.AsType[*store.SilentHolder](err); ok {
+		return &wordedError{fmt.Sprintf("A gateway server stopped during an earlier write to this %s, which may still land, so nothing was written. Try again in %.0f seconds.",
+			t.options.Name, math.Ceil(silent.Wait.Seconds())), err}
+	}
 	if errors.Is(err, store.ErrBusy) {
 		return &wordedError{fmt.Sprintf("Too many writes are waiting for this %s, so nothing was written. Try again shortly.", t.options.Name), err}
 	}

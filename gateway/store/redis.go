@@ -38,7 +38,8 @@ func script(name string) *redis.Script {
 }
 
 // OpenRedis returns a store in Redis or Valkey, given a redis://, rediss:// or
-// unix:// URL. It connects on first use, and again whenever it must.
+// unix:// URL. One with a master_name is that of sentinels. It connects on first
+// use, and again whenever it must.
 func OpenRedis(url string) (Store, error) {
 	client, err := newRedisClient(url)
 	if err != nil {
@@ -57,7 +58,7 @@ type redisStore struct {
 // packed returns a record's stored bytes, which are empty if there is none.
 func (s *redisStore) packed(ctx context.Context, key string) (packed []byte, err error) {
 	err = s.client.call(ctx, func() error {
-		packed, err = s.client.Get(ctx, namespace+"record:"+key).Bytes()
+		packed, err = s.client.durable.Get(ctx, namespace+"record:"+key).Bytes()
 		return err
 	})
 	return packed, err

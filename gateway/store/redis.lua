@@ -106,8 +106,9 @@ return 0
 --- lock: verb (wait, renew or leave), key, id, holder's lease, waiter's lease, most waiters
 -- The queue is a sorted set of ids in order of arrival, and its first holds the
 -- lock. An id starts with its node's name and a full stop. A new holder's id is
--- pushed on its node's "bell" list, which wakes it. Replies 1 to the holder, 0 to
--- anyone else, and -1 if the queue is full.
+-- pushed on its node's "bell" list, which wakes it. Replies 1 to the holder and -1
+-- if the queue is full. Anyone else gets 0 or, if the holder has been silent for as
+-- long as a waiter's lease, the milliseconds left of its own lease, from 2 up.
 local verb, id, holderLease, waiterLease = ARGV[1], ARGV[3], tonumber(ARGV[4]), tonumber(ARGV[5])
 local queue, leases = namespace .. 'queue:' .. ARGV[2], namespace .. 'leases:' .. ARGV[2]
 
@@ -117,11 +118,11 @@ end
 
 local function drop(gone)
   redis.call('ZREM', queue, gone)
-  redis.call('HDEL', leases, gone)
+  redis.call('HDEL', leases, gone, 'heard:' .. gone)
 end
 
 local function lease(length)
-  redis.call('HSET', leases, id, now + length)
+  redis.call('HSET', leases, id, now + length, 'heard:' .. id, now)
   for _, name in ipairs({queue, leases}) do
     if redis.call('PTTL', name) < length then
       redis.call('PEXPIRE', name, length)
@@ -157,7 +158,14 @@ if not redis.call('ZSCORE', queue, id) then
   head = head or id
 end
 lease(head == id and holderLease or waiterLease)
-return head == id and 1 or 0
+if head == id then
+  return 1
+end
+local holder = redis.call('HMGET', leases, head, 'heard:' .. head)
+if holder[2] and now - holder[2] >= waiterLease then
+  return math.max(holder[1] - now, 2)
+end
+return 0
 
 --- line: key, id, side (0 or 1), lease (0 leaves the line)
 -- Each side of a line is a hash from a ticket's id to its number, its expiry, and

@@ -31,22 +31,75 @@ var errNotAnswering = errors.New("it is not answering")
 // redisClient is go-redis set up to fail fast, and never to send a write twice.
 type redisClient struct {
 	*redis.Client
+	// durable is for commands that a failover must not undo.
+	durable commands
+	// sentinels is nil for a single server.
+	sentinels *sentinels
+	// place names the server in errors.
+	place string
 	// Once a call has timed out, one caller at a time probes the server. The
 	// others are refused, instead of each waiting for a time-out of its own.
 	timedOut, probing atomic.Bool
 }
 
+// commands are what the store reads and writes with.
+type commands interface {
+	redis.Scripter
+	Get(ctx context.Context, key string) *redis.StringCmd
+}
+
 func newRedisClient(address string) (*redisClient, error) {
-	options, err := redis.ParseURL(strings.TrimSpace(address))
-	if err != nil {
-		// This error would quote the URL, password and all.
-		if _, unparsed := errors.AsType[*url.Error](err); unparsed || strings.Contains(address, "@") {
-			err = errors.New("check its form, and percent-encode any / ? # or % in the password")
-		}
-		return nil, fmt.Errorf("the Redis URL must look like redis://user:password@host:6379/0, or rediss:// for TLS: %w", err)
+	address = strings.TrimSpace(address)
+	if strings.Contains(address, "master_name=") {
+		return newFailoverClient(address)
 	}
-	// go-redis's logger is global, and other modules may rely on it, so it is left
-	// alone. It logs neither credentials nor commands.
+	options, err := redis.ParseURL(address)
+	if err != nil {
+		return nil, badURL(address, "redis://user:password@host:6379/0", err)
+	}
+	options.OnConnect = claimFormat
+	client := redis.NewClient(failingFast(options))
+	return &redisClient{Client: client, durable: client, place: options.Addr}, nil
+}
+
+// newFailoverClient returns a client that finds the master through sentinels.
+func newFailoverClient(address string) (*redisClient, error) {
+	const form = "redis://:sentinel-password@host1:26379/0?addr=host2:26379&master_name=name&password=password"
+	options, err := redis.ParseFailoverURL(address)
+	if err != nil {
+		return nil, badURL(address, form, err)
+	}
+	if options.MasterName == "" || options.ReplicaOnly || options.RouteByLatency || options.RouteRandomly || options.ReadTimeout < 0 {
+		return nil, errors.New("a Sentinel URL needs a master_name and a read_timeout above 0, and cannot have replica_only, route_by_latency or route_randomly")
+	}
+	// The certificate of each server must have its own address, not that of the first sentinel.
+	if options.TLSConfig != nil {
+		options.TLSConfig.ServerName = ""
+	}
+	plain := failingFast(&redis.Options{
+		DialTimeout: options.DialTimeout, ReadTimeout: options.ReadTimeout, PoolTimeout: options.PoolTimeout, PoolSize: options.PoolSize, TLSConfig: options.TLSConfig,
+	})
+	options.DialTimeout, options.ReadTimeout, options.PoolTimeout, options.PoolSize = plain.DialTimeout, plain.ReadTimeout, plain.PoolTimeout, plain.PoolSize
+	options.MaxRetries, options.Protocol, options.DisableIdentity, options.Dialer = plain.MaxRetries, plain.Protocol, plain.DisableIdentity, plain.Dialer
+	options.PipelinePoolSize, options.DialerRetries = -1, 1
+	client, watched := redis.NewFailoverClient(options), watchSentinels(options)
+	// In the failover options it would run on the sentinels too.
+	client.Options().OnConnect = claimFormat
+	place := "the master that the sentinels " + strings.Join(options.SentinelAddrs, ", ") + " name"
+	return &redisClient{Client: client, durable: confirming{client, watched}, sentinels: watched, place: place}, nil
+}
+
+func badURL(address, form string, err error) error {
+	// The library's error may quote the URL, or a part of a password that was not encoded.
+	if _, unparsed := errors.AsType[*url.Error](err); unparsed || strings.Contains(address, "@") || strings.Contains(address, "password") {
+		err = errors.New("check its form, and percent-encode any / ? # & + or % in a password")
+	}
+	return fmt.Errorf("the Redis URL must look like %s, or rediss:// for TLS: %w", form, err)
+}
+
+// failingFast completes a client's options. go-redis's logger is global, and other
+// modules may rely on it, so it is left alone. It logs neither credentials nor commands.
+func failingFast(options *redis.Options) *redis.Options {
 	options.DialTimeout = cmp.Or(options.DialTimeout, redisDialTimeout)
 	options.ReadTimeout = cmp.Or(options.ReadTimeout, redisReplyTimeout)
 	options.PoolTimeout = cmp.Or(options.PoolTimeout, redisReplyTimeout)
@@ -58,8 +111,14 @@ func newRedisClient(address string) (*redisClient, error) {
 	options.DisableIdentity = true
 	options.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
 	options.Dialer = redisDialer(redis.NewDialer(options))
-	options.OnConnect = claimFormat
-	return &redisClient{Client: redis.NewClient(options)}, nil
+	return options
+}
+
+func (c *redisClient) Close() error {
+	if c.sentinels != nil {
+		c.sentinels.close()
+	}
+	return c.Client.Close()
 }
 
 // claimFormat marks an empty database with our format, and refuses one in another.
@@ -101,14 +160,18 @@ func (c *redisClient) call(ctx context.Context, command func() error) error {
 }
 
 func (c *redisClient) describe(err error) error {
-	return fmt.Errorf("cannot use Redis at %s: %w", c.Options().Addr, err)
+	return fmt.Errorf("cannot use Redis at %s: %w", c.place, err)
 }
 
 // run calls a script, which is one atomic step, and returns its reply.
 func (c *redisClient) run(ctx context.Context, script *redis.Script, args ...any) *redis.Cmd {
+	via := c.durable
+	if script == takeScript {
+		via = c.Client // A failover may forget a few calls of a rate limit.
+	}
 	reply := redis.NewCmd(ctx)
 	err := c.call(ctx, func() error {
-		reply = script.Run(ctx, c.Client, nil, args...)
+		reply = script.Run(ctx, via, nil, args...)
 		return reply.Err()
 	})
 	reply.SetErr(err)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -15,7 +16,22 @@ const (
 	// that those ahead of it have died. One that misses waiterLease is dropped.
 	heartbeat   = time.Second
 	waiterLease = 3 * heartbeat
+	// maxWaitForDead is the longest lease of a silent holder that a waiter sits out.
+	maxWaitForDead = 5 * time.Second
 )
+
+// SilentHolder is the error of a Lock whose holder seems to have died. Its work may
+// still take effect, so the lock is kept until its lease ends. It counts as ErrBusy.
+type SilentHolder struct {
+	// Wait is what is left of that lease.
+	Wait time.Duration
+}
+
+func (e *SilentHolder) Error() string {
+	return fmt.Sprintf("the lock's holder has stopped answering, and its lease ends in %s", e.Wait.Round(time.Second))
+}
+
+func (e *SilentHolder) Unwrap() error { return ErrBusy }
 
 // redisLocks is one node's part in the queues that the script "lock" keeps.
 // When a waiter becomes first in line, the script pushes its id on a list that
@@ -50,7 +66,8 @@ func (l *redisLocks) Lock(ctx context.Context, key string, lease time.Duration) 
 	request := lockRequest{key, l.node + "." + rand.Text(), lease}
 	leave := func() error { return l.send(context.Background(), "leave", request).Err() }
 	if err := l.wait(ctx, request); err != nil {
-		l.start(func() { _ = leave() }) // If it fails, the waiter's lease runs out instead.
+		// It may have got the lock, and lost only the reply.
+		l.start(func() { l.leaveSoon(request, leave()) })
 		return nil, err
 	}
 	left := make(chan error, 1)
@@ -75,12 +92,14 @@ func (l *redisLocks) wait(ctx context.Context, request lockRequest) error {
 		delete(l.waiters, request.id)
 	}()
 	for began := time.Now(); time.Since(began) < maxLockWait; {
-		// The reply is 1 for the holder, 0 for a waiter, and -1 if the queue is full.
-		switch reply, err := l.send(ctx, "wait", request).Int(); {
-		case err != nil || reply > 0:
+		reply, err := l.send(ctx, "wait", request).Int()
+		switch leaseLeft := time.Duration(reply) * time.Millisecond; {
+		case err != nil || reply == 1:
 			return err
 		case reply < 0:
 			return ErrBusy
+		case leaseLeft > maxWaitForDead:
+			return &SilentHolder{Wait: leaseLeft}
 		}
 		l.mu.Lock()
 		idle := !l.listening
@@ -101,26 +120,29 @@ func (l *redisLocks) wait(ctx context.Context, request lockRequest) error {
 	return ErrBusy
 }
 
-// hold renews a lease, so that a slow holder does not lose the lock halfway
-// through its write. left gets the result of releasing the lock. If that failed,
-// hold keeps trying, or the key would stay locked for the rest of the lease once
-// Redis is back.
+// hold renews a lease, so that a slow holder does not lose the lock halfway through
+// its write, and waiters know that it lives. left gets the result of releasing the lock.
 func (l *redisLocks) hold(request lockRequest, left <-chan error) {
-	verb, every := "renew", max(request.lease/3, time.Millisecond)
-	var expired <-chan time.Time
-	for {
+	for every := min(max(request.lease/3, time.Millisecond), heartbeat); ; {
 		select {
 		case <-time.After(every):
-			if l.send(context.Background(), verb, request).Err() == nil && verb == "leave" {
-				return
-			}
+			l.send(context.Background(), "renew", request) // If it fails, there is the next one.
 		case err := <-left:
-			if err == nil {
-				return
-			}
-			verb, every, expired = "leave", heartbeat/4, time.After(request.lease)
-		case <-expired:
+			l.leaveSoon(request, err)
 			return
+		case <-l.open.Done():
+			return
+		}
+	}
+}
+
+// leaveSoon keeps trying to leave a queue after a failure, or the key would stay
+// locked for the rest of the lease once Redis is back.
+func (l *redisLocks) leaveSoon(request lockRequest, failure error) {
+	for began := time.Now(); failure != nil && time.Since(began) < request.lease; {
+		select {
+		case <-time.After(heartbeat / 4):
+			failure = l.send(context.Background(), "leave", request).Err()
 		case <-l.open.Done():
 			return
 		}

@@ -94,7 +94,7 @@ type backEnd interface {
 
 	// Lock waits in a first come, first served queue, and holds the key until
 	// release, which may be called more than once. If the holder's process dies,
-	// the next in line waits for lease at most.
+	// the next in line waits for lease at most, or is told how long by a *SilentHolder.
 	Lock(ctx context.Context, key string, lease time.Duration) (release func(), err error)
 
 	// Join puts a ticket at the end of its line, or renews its lease if it is there,

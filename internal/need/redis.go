@@ -63,7 +63,7 @@ func (s *RedisServer) Start() {
 
 	var said strings.Builder
 	for lines := bufio.NewScanner(io.TeeReader(output, &said)); lines.Scan(); {
-		if strings.Contains(lines.Text(), "Ready to accept connections") {
+		if strings.Contains(lines.Text(), "Ready to accept connections") || strings.Contains(lines.Text(), "+monitor master") {
 			go func() { _, _ = io.Copy(io.Discard, output) }()
 			return
 		}
