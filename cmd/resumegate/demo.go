@@ -126,6 +126,9 @@ func (d demo) caddyfile(listen, product, data string) string {
 			storage file_system `+"`%s`"+`
 			log {
 				include http.handlers.mcp_gateway
+				format filter {
+					request>headers>X-Api-Key delete
+				}
 			}
 		}
 		http://:%s {

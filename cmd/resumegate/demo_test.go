@@ -62,3 +62,17 @@ func TestTheDemoSaysHowToConnect(t *testing.T) {
 	}
 	rig.Contains(t, text.String(), "claude mcp add", "codex mcp add", "Cursor", "ChatGPT", "http://127.0.0.1:8080/cvgen/mcp", "alex@example.com", "sample_key")
 }
+
+func TestTheDemosCaddyfileFiltersKeysFromItsLog(t *testing.T) {
+	caddy := rig.New(t)
+	endpoints := map[string]string{}
+	for _, profile := range demoProfiles {
+		endpoints[profile] = caddy.Origin + "/" + profile
+	}
+	caddy.Write("Caddyfile", demo{Endpoints: endpoints}.caddyfile("127.0.0.1:8080", "127.0.0.1:3000", caddy.Dir))
+	adapted, err := caddy.Command("adapt", "--config", "Caddyfile").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	rig.Equal(t, "the filter", rig.Reply{Body: string(adapted)}.Get(`logging.logs.default.encoder.fields.request>headers>X-Api-Key.filter`).Str, "delete")
+}

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -61,6 +63,8 @@ type profileDraft struct {
 	yaml []byte
 	// notes are for its author, and origin and basePath make the upstream.
 	notes, origin, basePath string
+	// keyHeader is where the OpenAPI document says that a key goes, or "".
+	keyHeader string
 }
 
 func draftFromRecording(name string, api *openapi.Document) (profileDraft, error) {
@@ -100,7 +104,7 @@ func (d profileDraft) deliver(command *cobra.Command, output string) (err error)
 	if err != nil {
 		return fmt.Errorf("the draft is written, but needs correcting before it loads: %w", err)
 	}
-	_, err = io.WriteString(advice, d.siteBlock(name, profile.Login.Kind() == config.LoginNone))
+	_, err = io.WriteString(advice, d.siteBlock(name, cmp.Or(profile.Keys.Header, d.keyHeader), profile.Login.Kind() == config.LoginNone))
 	return err
 }
 
@@ -126,8 +130,11 @@ func bullets(heading string, notes []string) string {
 	return fmt.Sprintf("%s\n- %s\n\n", heading, strings.Join(notes, "\n- "))
 }
 
+// headerName matches the names of headers that are safe to print in a Caddyfile.
+var headerName = regexp.MustCompile(`^[\w-]+$`)
+
 // siteBlock is a whole Caddyfile for the draft, with its advice in comments.
-func (d profileDraft) siteBlock(profile string, noAccounts bool) string {
+func (d profileDraft) siteBlock(profile, keyHeader string, noAccounts bool) string {
 	profile = filepath.ToSlash(profile)
 	if !strings.ContainsAny(profile, "./") {
 		profile = "./" + profile // A bare word names a built-in profile.
@@ -139,7 +146,20 @@ func (d profileDraft) siteBlock(profile string, noAccounts bool) string {
 	if noAccounts {
 		proxy = "# The product has no accounts, so proxy it here only behind basic_auth:\n\t# " + proxy
 	}
+	filters := "request>headers>X-Api-Key delete"
+	if name := http.CanonicalHeaderKey(keyHeader); headerName.MatchString(name) && name != "X-Api-Key" && name != "Authorization" {
+		filters += "\n\t\t\trequest>headers>" + name + " delete"
+	}
 	return fmt.Sprintf(`# For a Caddyfile in this folder. Put in your site and the API's address, then run "mcp check".
+{
+	# Caddy would log the API key of a request that goes straight to the product and fails.
+	log default {
+		format filter {
+			%[5]s
+		}
+	}
+}
+
 resumes.example.com {
 	mcp_gateway https://resumes.example.com/mcp {
 		upstream %[1]s%[2]s
@@ -147,5 +167,5 @@ resumes.example.com {
 	}
 	%[4]s
 }
-`, d.origin, d.basePath, profile, proxy)
+`, d.origin, d.basePath, profile, proxy, filters)
 }

@@ -117,7 +117,7 @@ func (api describedAPI) operationAt(path string) string {
 func (api describedAPI) draft(verify string) (profileDraft, error) {
 	drafted, err := draft.Profile(api.Document, draft.Options{OpenAPI: api.ref, Verify: api.operationAt(verify)})
 	return profileDraft{
-		yaml: drafted.YAML, origin: api.origin, basePath: api.BasePath(),
+		yaml: drafted.YAML, origin: api.origin, basePath: api.BasePath(), keyHeader: api.KeyHeader(),
 		notes: bullets("Guessed:", drafted.Guessed) + bullets("Not found:", drafted.Missing),
 	}, err
 }

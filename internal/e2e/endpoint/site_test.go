@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/resumegate/resumegate/internal/rig"
@@ -17,7 +18,7 @@ func TestTheRootCaddyfileRuns(t *testing.T) {
 		t.Fatal(err)
 	}
 	product, caddy := sampletest.Start(t), rig.New(t)
-	caddy.Write("Caddyfile", "{\ndefault_bind 127.0.0.1\n}\n"+string(caddyfile))
+	caddy.Write("Caddyfile", strings.Replace(string(caddyfile), "\n{\n", "\n{\ndefault_bind 127.0.0.1\n", 1))
 	caddy.Env = []string{"PRODUCT=" + product.Address, "API_PATH=/api/v1", "PROFILE=standard"}
 	caddy.Start()
 	client := rig.Client{T: t, URL: caddy.Origin + "/mcp", Bearer: product.Users[0].Key}
