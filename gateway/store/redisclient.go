@@ -72,10 +72,6 @@ func newFailoverClient(address string) (*redisClient, error) {
 	if options.MasterName == "" || options.ReplicaOnly || options.RouteByLatency || options.RouteRandomly || options.ReadTimeout < 0 {
 		return nil, errors.New("a Sentinel URL needs a master_name and a read_timeout above 0, and cannot have replica_only, route_by_latency or route_randomly")
 	}
-	// The certificate of each server must have its own address, not that of the first sentinel.
-	if options.TLSConfig != nil {
-		options.TLSConfig.ServerName = ""
-	}
 	plain := failingFast(&redis.Options{
 		DialTimeout: options.DialTimeout, ReadTimeout: options.ReadTimeout, PoolTimeout: options.PoolTimeout, PoolSize: options.PoolSize, TLSConfig: options.TLSConfig,
 	})

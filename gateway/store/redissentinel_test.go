@@ -65,6 +65,7 @@ func awaitPut(t *testing.T, s Store, key string) {
 }
 
 func TestSentinelKeepsWritesAndLocksThroughAFailover(t *testing.T) {
+	t.Parallel()
 	s, set := openWithSentinels(t)
 	awaitPut(t, s, "before")
 	release := lock(t, s, "doc", time.Hour)
@@ -86,6 +87,10 @@ func TestSentinelKeepsWritesAndLocksThroughAFailover(t *testing.T) {
 	lock(t, s, "doc", time.Hour)
 	lock(t, s, "other", time.Hour)
 
+	if found := s.(writes).backEnd.(*redisStore).client.Get(ctx, namespace+"format").Val(); found != format {
+		t.Errorf("the format is marked as %q", found)
+	}
+
 	// With most sentinels out of reach, nothing shows that no replica is being promoted.
 	set.Sentinels[0].Stop()
 	set.Sentinels[1].Stop()
@@ -93,6 +98,7 @@ func TestSentinelKeepsWritesAndLocksThroughAFailover(t *testing.T) {
 }
 
 func TestSentinelsOwnSwitchLosesNoWrite(t *testing.T) {
+	t.Parallel()
 	s, set := openWithSentinels(t)
 	awaitPut(t, s, "before")
 	// The old master lives, and takes writes for some seconds after its replica has left it.
@@ -119,4 +125,17 @@ func TestSentinelsOwnSwitchLosesNoWrite(t *testing.T) {
 			return err == nil
 		})
 	}
+}
+
+func TestSentinelWaitsForTheOldMasterOnceItIsAReplica(t *testing.T) {
+	t.Parallel()
+	s, set := openWithSentinels(t)
+	set.KillMaster()
+	awaitPut(t, s, "alone")
+	set.RestartMaster()
+	needed := &s.(writes).backEnd.(*redisStore).client.sentinels.needed
+	eventually(t, "a confirmed write", func() bool { return needed.Load().replicas == 1 && s.Put(ctx, put("both", "1")) == nil })
+	set.Replica.Stop()
+	awaitPut(t, s, "again")
+	wantContents(t, s, "again=1 alone=1 both=1")
 }

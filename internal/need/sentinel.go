@@ -88,6 +88,13 @@ func (s *SentinelSet) KillMaster() {
 	s.Master.Stop()
 }
 
+// RestartMaster starts the killed master again, with the data that it had.
+func (s *SentinelSet) RestartMaster() {
+	s.stalled.Store(false)
+	s.Master.Start()
+	s.listen(s.front.Addr().String())
+}
+
 func (s *SentinelSet) await(what string, holds func() bool) {
 	s.t.Helper()
 	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
