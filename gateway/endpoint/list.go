@@ -56,7 +56,7 @@ func listed(t *tool.Tool, resource *auth.Resource) listedTool {
 	if resource.Issuer != "" {
 		scheme := securityScheme{Type: "oauth2", Scopes: []string{}}
 		if t.Scope != "" {
-			scheme.Scopes = append(scheme.Scopes, resource.ToRequest(t.Scope)...)
+			scheme.Scopes = append(scheme.Scopes, resource.ToRequest(append([]string{t.Scope}, t.OtherScopes...)...)...)
 		}
 		listed.Schemes = []securityScheme{scheme}
 		listed.Meta = &toolMeta{security: listed.security}

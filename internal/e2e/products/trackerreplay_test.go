@@ -119,7 +119,7 @@ func TestReactiveResumeTrackerPermissions(t *testing.T) {
 	} {
 		tool := tools.Get(`#(name=="` + name + `")`)
 		size += len(tool.Raw)
-		rig.Equal(t, name, tool.Get("securitySchemes.0.scopes.0").Raw, gjson.Get(want, "0").Raw)
+		rig.Equal(t, name, tool.Get("securitySchemes.0.scopes").Raw, want)
 		rig.Equal(t, name+" speaks of credit", strings.Contains(tool.Get("description").Str, "AI credit"), tool.Get("annotations.openWorldHint").Bool())
 	}
 	atMost(t, "the tracker's tools", size, 14000)
