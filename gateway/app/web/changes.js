@@ -80,7 +80,7 @@ function showResult(result) {
   const edit = result._meta?.["resumegate/changes"];
   if (!edit) {
     // A patch that wrote nothing says why. A host may also have dropped _meta.
-    setHeading(answer.note ? "No new changes" : "Edit saved");
+    setHeading(answer.applied === 0 || answer.repeated ? "No new changes" : "Edit saved");
     return showWarnings(answer, ...(answer.note ? [notice("", answer.note)] : []));
   }
   const count = edit.changes.length + (edit.more ?? 0);
