@@ -78,7 +78,7 @@ func TestThePagesApp(t *testing.T) {
 	})
 
 	// With -screenshots, chat-wide.png is the README's picture.
-	c.run("shows an edit and then its pages", nil, func(t *testing.T, c chat, d *sampletest.Deployment) {
+	c.run("shows an edit and then its pages", nil, func(_ *testing.T, c chat, d *sampletest.Deployment) {
 		stored(d)
 		d.As(0).Call("patch_resume", `{"id":%q,"operations":[{"op":"remove","path":"/content/certifications/@cert-1"}]}`, resumeID(d))
 		c.do("say", "user", "Tailor my resume for the staff role in payments.")
