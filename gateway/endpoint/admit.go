@@ -76,6 +76,9 @@ func (e *Endpoint) count(c *call, prefix, who string, limit RateLimit) error {
 // revoked key learns nothing. It skips the check for 429 and 503, and after a
 // write that proved the key, since a write that landed must be reported.
 func (e *Endpoint) confirmKey(c *call, err error) error {
+	if errors.Is(err, errTooSlow) {
+		return err // Over HTTP/1.1 the time-out has ended the request's context, so the check would fail.
+	}
 	if c.caller == nil || c.result.Wrote && !c.caller.Unconfirmed || err != nil && e.refusalOf(err).Status >= http.StatusTooManyRequests {
 		return err
 	}

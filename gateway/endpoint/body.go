@@ -15,6 +15,8 @@ import (
 const (
 	maxRequest = 4 << 20
 	maxNesting = 128
+	// bodyCopies is how many times a body is counted. Its message and its arguments are copies of it.
+	bodyCopies = 3
 	// usualRequest is the room made for a body that does not give its length.
 	usualRequest = 4 << 10
 )
@@ -25,7 +27,10 @@ func (c *call) readBody(w http.ResponseWriter) (body []byte, err error) {
 	inflight.TimeBody(w, r, maxRequest)
 	if r.ContentLength <= 0 {
 		body, err = c.hold.ReadAll(c.ctx, make([]byte, 0, usualRequest), r.Body, maxRequest)
-	} else if err = c.hold.Take(int(r.ContentLength)); err == nil {
+		if err == nil && len(body) <= maxRequest {
+			err = c.hold.Take((bodyCopies - 1) * len(body))
+		}
+	} else if err = c.hold.Take(bodyCopies * int(r.ContentLength)); err == nil {
 		body = make([]byte, r.ContentLength)
 		_, err = io.ReadFull(r.Body, body)
 	}

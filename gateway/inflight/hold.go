@@ -10,8 +10,8 @@ const (
 	// Small is how many bytes come with each request, and are not counted. So the
 	// usual call is served even while large ones have taken all the room.
 	Small = 64 << 10
-	// maxCounted is the most that one request counts as: the largest body and the
-	// largest reply. What a call reads after that replaces what it read before.
+	// maxCounted is the most that one request counts as: the largest body with its
+	// copies, or a large reply and another. What a call reads after that replaces what it read before.
 	maxCounted = 12 << 20
 	// neverWaits is the size of a reply that is always let in. It may be one that
 	// cannot be asked for again, such as a renewed login.

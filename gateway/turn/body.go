@@ -8,17 +8,13 @@ import (
 	"io"
 	"net/http"
 	"sync"
-	"sync/atomic"
+
+	"github.com/resumegate/resumegate/gateway/auth"
+	"github.com/resumegate/resumegate/gateway/inflight"
 )
 
-const (
-	// maxBody bounds the part of one save that is read into memory, and maxBodies that of all saves.
-	maxBody   = 4 << 20
-	maxBodies = 64 << 20
-)
-
-// bodyBytes counts towards maxBodies.
-var bodyBytes atomic.Int64
+// maxBody bounds the part of one save that is read into memory.
+const maxBody = 4 << 20
 
 var errNoRoom = errors.New("the body does not fit in memory")
 
@@ -26,8 +22,10 @@ var errNoRoom = errors.New("the body does not fit in memory")
 type heldBody struct {
 	source io.Reader
 	read   []byte
-	// counted is this body's part of bodyBytes.
-	counted int64
+	// hold counts it among the requests in flight. full is set once there is no room for more.
+	hold *inflight.Hold
+	size int
+	full bool
 }
 
 // readBody reads a request's body into memory, as far as there is room, and leaves
@@ -40,7 +38,11 @@ func readBody(r *http.Request) (_ *heldBody, whole bool) {
 	} else if r.Header["Expect"] != nil || r.ContentLength > maxBody {
 		return b, false
 	}
+	// A save is the product's request, so past a limit it streams and is not refused.
 	var err error
+	if b.hold, err = inflight.Anonymous.Admit(auth.Address(r)); err != nil {
+		return b, false
+	}
 	b.read, err = io.ReadAll(b)
 	var rest io.Reader = failedReader{cmp.Or(err, io.EOF)}
 	if errors.Is(err, errNoRoom) {
@@ -52,16 +54,15 @@ func readBody(r *http.Request) (_ *heldBody, whole bool) {
 
 // Read counts bytes as they arrive, so that a client cannot take room by only announcing them.
 func (b *heldBody) Read(into []byte) (int, error) {
-	if b.counted > maxBody || bodyBytes.Load() >= maxBodies {
+	if b.size > maxBody || b.full {
 		return 0, errNoRoom
 	}
 	n, err := b.source.Read(into[:min(len(into), 32<<10)])
-	b.counted += int64(n)
-	bodyBytes.Add(int64(n))
+	b.size, b.full = b.size+n, b.hold.Take(n) != nil
 	return n, err
 }
 
-func (b *heldBody) free() { bodyBytes.Add(-b.counted) }
+func (b *heldBody) free() { b.hold.Release() }
 
 type readCloser struct {
 	io.Reader

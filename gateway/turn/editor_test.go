@@ -14,6 +14,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/resumegate/resumegate/gateway/auth"
+	"github.com/resumegate/resumegate/gateway/inflight"
 	"github.com/resumegate/resumegate/gateway/store"
 	"github.com/resumegate/resumegate/internal/rawjson"
 )
@@ -132,8 +134,9 @@ func TestABodyArrivesAsItWasSentAndEndsInItsTurn(t *testing.T) {
 				r.Header.Set("Expect", "100-continue")
 			}
 			if c.full {
-				bodyBytes.Add(maxBodies)
-				defer bodyBytes.Add(-maxBodies)
+				for hold, err := inflight.Anonymous.Admit(auth.Address(r)); err == nil; hold, err = inflight.Anonymous.Admit(auth.Address(r)) {
+					defer hold.Release()
+				}
 			}
 			turn, _ := take(t, e)
 			released := time.Now().Add(time.Second)
@@ -156,9 +159,6 @@ func TestABodyArrivesAsItWasSentAndEndsInItsTurn(t *testing.T) {
 				}
 			})
 		})
-		if held := bodyBytes.Load(); held != 0 {
-			t.Errorf("%s: %d bytes are still counted", name, held)
-		}
 	}
 }
 
