@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
 	"github.com/resumegate/resumegate/schema/internal/lists"
 )
 
@@ -110,3 +112,12 @@ func (n Node) Closed() bool { return len(n.Shape().Names) > 0 && !n.Shape().Open
 // Local reports whether a change inside one child can be validated at that
 // child alone. Adding or removing a child still needs the node itself.
 func (n Node) Local() bool { return n.Shape().local }
+
+// AllowsLength reports whether a Local array may have this many items, all under one
+// schema. Adding, removing or moving an item then needs only that item validated.
+func (n Node) AllowsLength(length int) bool {
+	sh := n.Shape()
+	return sh.Prefix == 0 && len(sh.Unions) == 0 && sh.Types&TypeArray != 0 && !slices.ContainsFunc(sh.parts, func(part *jsonschema.Schema) bool {
+		return part.MinItems != nil && length < *part.MinItems || part.MaxItems != nil && length > *part.MaxItems
+	})
+}

@@ -48,12 +48,17 @@ func (c *changes) find(node schema.Node, path rawjson.Pointer, before, after str
 		return
 	}
 	var pairs []rawjson.Pair
+	itemsStandAlone := false
 	if rawjson.IsObject(after) {
 		pairs = rawjson.PairMembers(before, after)
 	} else {
-		pairs = pairByIndex(before, after)
+		old, updated := rawjson.Members(before), rawjson.Members(after)
+		if itemsStandAlone = node.AllowsLength(len(updated)); itemsStandAlone {
+			dropUnchanged(old, updated)
+		}
+		pairs = pairByIndex(old, updated)
 	}
-	if validate && slices.ContainsFunc(pairs, func(p rawjson.Pair) bool { return p.Old == "" || p.New == "" }) {
+	if validate && !itemsStandAlone && slices.ContainsFunc(pairs, func(p rawjson.Pair) bool { return p.Old == "" || p.New == "" }) {
 		c.add(node, path, before, after, true, false)
 		validate = false
 	}
@@ -78,10 +83,26 @@ func (c *changes) find(node schema.Node, path rawjson.Pointer, before, after str
 	}
 }
 
+// dropUnchanged blanks the items that both arrays have unchanged, at any index.
+func dropUnchanged(old, updated []rawjson.Member) {
+	places := map[string][]int{}
+	for i, item := range old {
+		if i >= len(updated) || item != updated[i] {
+			places[item.Value] = append(places[item.Value], i)
+		} else {
+			old[i].Value, updated[i].Value = "", ""
+		}
+	}
+	for i, item := range updated {
+		if at := places[item.Value]; len(at) > 0 {
+			old[at[0]].Value, updated[i].Value, places[item.Value] = "", "", at[1:]
+		}
+	}
+}
+
 // pairByIndex lines up two arrays. If their lengths differ it pairs nothing,
 // and leaves out the items that both start or end with.
-func pairByIndex(before, after string) []rawjson.Pair {
-	old, updated := rawjson.Members(before), rawjson.Members(after)
+func pairByIndex(old, updated []rawjson.Member) []rawjson.Pair {
 	var pairs []rawjson.Pair
 	if len(old) == len(updated) {
 		for i := range old {
