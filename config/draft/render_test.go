@@ -96,8 +96,12 @@ func TestTheSamplesDraftWorks(t *testing.T) {
 		t.Fatal(err)
 	}
 	d := profileOf(t, string(sample.OpenAPI), "me")
-	if got, want := written(d), "patchResume patch:/operations body:/data /updatedAt>/expectedUpdatedAt map[]"; got != want || len(d.Missing) > 0 {
-		t.Fatalf("got %s, missing %q", got, d.Missing)
+	if got, want := written(d), "patchResume patch:/operations body:/data /updatedAt>/expectedUpdatedAt map[]"; got != want {
+		t.Fatalf("got %s", got)
+	}
+	// A draft has no photo tool, and says so.
+	if len(d.Missing) != 1 || !strings.Contains(d.Missing[0], "uploadPhoto") {
+		t.Fatalf("missing %q", d.Missing)
 	}
 	u := connect(t, d, product, account.Key)
 	id := u.call("create_resume", `{"name":"First"}`).Get("id").Raw

@@ -25,7 +25,7 @@ type receiveFunc func(ctx context.Context, request Request, id string, file phot
 func (s *Surface) photoTool(spec config.Tool, kind *document.Type) (*Tool, error) {
 	id := idArgument(spec, kind)
 	t := &Tool{}
-	t.Description = fmt.Sprintf("Gives a short-lived link where the user picks a photo, which then goes onto the %s.", spec.Photo)
+	t.Description = fmt.Sprintf("Gives a link where the user adds a photo to the %s.", spec.Photo)
 	t.declared.add(id, nonEmptyString, true)
 	t.run = func(ctx context.Context, request Request, args arguments) Result {
 		result := Result{DocumentID: text(args[id])}

@@ -98,12 +98,14 @@ func (r *rest) run(ctx context.Context, request Request, args arguments) Result 
 	if len(r.surface.Documents) > 0 {
 		result.Text = large.HideData(result.Text)
 	}
-	if result.Wrote && result.Err == nil {
+	switch {
+	case !result.Wrote:
+	case result.Err == nil:
 		id := idIn(result.Text)
 		result.DocumentID, c.note.ID = cmp.Or(id, result.DocumentID, idIn(args["id"])), cmp.Or(id, c.note.ID)
-	} else if result.Wrote && c.note.ID != "" {
+	case c.note.ID != "":
 		result.Err = fmt.Errorf("The product accepted a change, which made or changed %s, so check that before you repeat it. After that: %w", c.note.ID, result.Err)
-	} else if result.Wrote {
+	default:
 		result.Err = fmt.Errorf("The product accepted a change, so check before you repeat it. After that: %w", result.Err)
 	}
 	return *result

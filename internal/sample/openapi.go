@@ -112,16 +112,17 @@ func (o operation) describe(id string) object {
 	if o.Guarded {
 		parameters = append(parameters, object{"name": "If-Match", "in": "header", "schema": text})
 	}
-	if strings.HasPrefix(o.Route, http.MethodGet) {
+	switch {
+	case strings.HasPrefix(o.Route, http.MethodGet):
 		query := o.Input.members()
 		for _, name := range slices.Sorted(maps.Keys(query.Properties)) {
 			parameters = append(parameters, object{
 				"name": name, "in": "query", "required": slices.Contains(query.Required, name), "schema": query.Properties[name],
 			})
 		}
-	} else if o.Input != nil {
+	case o.Input != nil:
 		out["requestBody"] = object{"required": true, "content": asJSON(o.Input)}
-	} else if o.Form != "" {
+	case o.Form != "":
 		form := object{"type": "object", "required": []string{o.Form}, "properties": object{o.Form: object{"type": "string", "format": "binary"}}}
 		out["requestBody"] = object{"required": true, "content": object{"multipart/form-data": object{"schema": form}}}
 	}
