@@ -16,7 +16,10 @@ import (
 )
 
 // The passwords of a SentinelSet's servers, and of its sentinels.
-const RedisPassword, SentinelPassword = "redis-hunter2", "sentinel-hunter2"
+const (
+	RedisPassword    = "redis-hunter2"
+	SentinelPassword = "sentinel-hunter2"
+)
 
 // SentinelSet is a master, its replica and three sentinels that belong to one test.
 type SentinelSet struct {
