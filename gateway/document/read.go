@@ -144,7 +144,8 @@ func (t *Type) Body(ctx context.Context, s Session, id string) (body json.RawMes
 	if err != nil {
 		return nil, nil, err
 	}
-	return json.RawMessage(large.Hide(read.Body)), func() (err error) {
+	hidden := large.Hide(read.Body)
+	return append(rawjson.Borrow(ctx, len(hidden)), hidden...), func() (err error) {
 		if err = ctx.Err(); err == nil {
 			_, err = document.recordRead(ctx, read.outline, nil)
 		}

@@ -147,8 +147,8 @@ func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c.send(w, answer)
 }
 
-// dispatch decodes one message and answers it: a well-formed tools/call on the
-// short path, and everything else through the MCP SDK.
+// dispatch decodes one message and answers it: a well-formed call, list of
+// tools, prompt or resource on the short path, and everything else through the MCP SDK.
 func (e *Endpoint) dispatch(c *call, body []byte) (reply, error) {
 	if err := c.message.decode(body, c.request.Header, e.options.Strict); err != nil {
 		return reply{}, err
@@ -157,7 +157,7 @@ func (e *Endpoint) dispatch(c *call, body []byte) (reply, error) {
 		c.ctx = upstream.WithHeader(c.ctx, trace)
 	}
 	server := e.server.Load()
-	if server.isPlainToolCall(&c.message) {
+	if server.isPlain(&c.message) {
 		return server.shortPath(c), nil
 	}
 	return server.throughSDK(c, body)

@@ -67,25 +67,18 @@ func listed(t *tool.Tool, resource *auth.Resource) listedTool {
 	return listed
 }
 
-type toolList struct {
-	mcp.ResultBase
-	mcp.Cacheable
-	ResultType string            `json:"resultType,omitempty"`
-	Tools      []json.RawMessage `json:"tools"`
-}
-
 // listTools gives all tools on one page, and so no cursor is valid.
-func (s *server) listTools(c *call, params *mcp.ListToolsParams) (*toolList, error) {
-	if params != nil && params.Cursor != "" {
+func (s *server) listTools(c *call, cursor string) ([]byte, error) {
+	if cursor != "" {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "This cursor is not valid. List the tools without one."}
 	}
-	list := &toolList{Cacheable: private, ResultType: c.message.resultType(), Tools: make([]json.RawMessage, 0, len(s.tools))}
+	out, separator := append(s.startReply(c, len(s.card), nil), uncached+`"tools":[`...), ""
 	for i, t := range s.surface.Tools {
 		if s.options.Resource.Shows(c.caller, t.Scope) {
-			list.Tools = append(list.Tools, s.tools[i])
+			out, separator = append(append(out, separator...), s.tools[i]...), ","
 		}
 	}
-	return list, nil
+	return append(out, "]}}"...), nil
 }
 
 // keepVisible removes from a list of prompts or resources those that the caller is not shown.

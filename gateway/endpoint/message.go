@@ -55,6 +55,7 @@ type envelope struct {
 type params struct {
 	Name           string          `json:"name"`
 	URI            string          `json:"uri"`
+	Cursor         string          `json:"cursor"`
 	Version        string          `json:"protocolVersion"`
 	Arguments      json.RawMessage `json:"arguments"`
 	Meta           json.RawMessage `json:"_meta"`
@@ -81,7 +82,7 @@ func (m *message) decode(body []byte, header http.Header, strict bool) error {
 		// The SDK would take an array for a batch, and run all of it at once, past every limit.
 		return invalid("A message is a JSON object.")
 	}
-	m.wellTyped = m.wellTyped && rawjson.Unmarshal(m.Params, &m.params) && (m.params.Meta == nil || rawjson.Unmarshal(m.params.Meta, &m.meta))
+	m.wellTyped = m.wellTyped && (m.Params == nil || rawjson.Unmarshal(m.Params, &m.params)) && (m.params.Meta == nil || rawjson.Unmarshal(m.params.Meta, &m.meta))
 	m.correctHeader(strict)
 	return nil
 }

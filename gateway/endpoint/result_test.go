@@ -8,6 +8,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/resumegate/resumegate/gateway/tool"
+	"github.com/resumegate/resumegate/internal/rawjson"
 )
 
 func TestTheSDKReadsEveryPartOfAResult(t *testing.T) {
@@ -17,7 +18,8 @@ func TestTheSDKReadsEveryPartOfAResult(t *testing.T) {
 		Meta:   map[string]json.RawMessage{"example.com/note": json.RawMessage(`"hi"`)},
 	}
 	for version, wantInfo := range map[string]bool{"2025-11-25": false, modernVersion: true} {
-		encoded := newTestServer(t).appendResult(nil, &result, &message{header: http.Header{versionHeader: {version}}})
+		reply := newTestServer(t).toolReply(&call{message: message{header: http.Header{versionHeader: {version}}}}, &result)
+		encoded := []byte(rawjson.Get(string(reply), "result"))
 		var got mcp.CallToolResult
 		if err := json.Unmarshal(encoded, &got); err != nil || len(got.Content) != 2 {
 			t.Fatalf("%s: %v", encoded, err)

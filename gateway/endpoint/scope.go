@@ -45,7 +45,7 @@ func (e *Endpoint) refuseScope(c *call, refusal *respond.Refusal) reply {
 	m := &c.message
 	meta := map[string]json.RawMessage{challengeMeta: rawjson.Marshal(refusal.Header["Www-Authenticate"])}
 	if m.Method == "tools/call" && strings.HasPrefix(c.request.UserAgent(), chatGPTAgent) {
-		body := e.server.Load().appendReply(nil, &tool.Result{Err: refusal, Meta: meta}, m)
+		body := e.server.Load().toolReply(c, &tool.Result{Err: refusal, Meta: meta})
 		return reply{status: http.StatusOK, body: body, refusal: refusal}
 	}
 	missing, _ := errors.AsType[*tool.MissingScope](c.result.Err)

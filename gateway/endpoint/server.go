@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"regexp"
 	"runtime/debug"
 	"strings"
 
@@ -21,7 +22,10 @@ type server struct {
 	// sdk is the MCP SDK's handler.
 	sdk http.Handler
 	// scopes holds the scope of each prompt by its name, and of each resource by its URI.
-	scopes map[string]string
+	scopes  map[string]string
+	prompts map[string]*tool.Prompt
+	// templates has the URIs that each resource template matches.
+	templates map[*tool.Resource]*regexp.Regexp
 
 	// These are encoded once: the server's name and version, each tool as
 	// tools/list shows it, and the server card.
@@ -30,11 +34,9 @@ type server struct {
 	card  json.RawMessage
 }
 
-// private marks a result as one caller's, to be asked for again each time.
-var private = mcp.Cacheable{CacheScope: "private"}
-
 func newServer(options Options, surface *tool.Surface) *server {
 	s := &server{options: options, surface: surface, scopes: map[string]string{}, tools: []json.RawMessage{}}
+	s.prompts, s.templates = map[string]*tool.Prompt{}, map[*tool.Resource]*regexp.Regexp{}
 	card := newCard(options)
 	sdk := mcp.NewServer(card.ServerInfo, &mcp.ServerOptions{
 		Instructions:              card.Instructions,
@@ -42,7 +44,7 @@ func newServer(options Options, surface *tool.Surface) *server {
 		SupportedProtocolVersions: versions,
 		CompletionHandler:         s.complete,
 		GetSessionID:              func() string { return "" },
-		SetCacheable:              func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { *c = private },
+		SetCacheable:              func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { *c = mcp.Cacheable{CacheScope: "private"} },
 	})
 	for _, t := range surface.Tools {
 		s.tools = append(s.tools, rawjson.Marshal(listed(t, options.Resource)))
@@ -62,22 +64,23 @@ func newServer(options Options, surface *tool.Surface) *server {
 	return s
 }
 
-// intercept stands before each of the SDK's handlers. It serves tools itself,
+// intercept stands before each of the SDK's handlers. It serves what answer knows,
 // keeps lists to the caller's scopes, and contains panics.
 func (s *server) intercept(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (result mcp.Result, err error) {
 		c := callOf(ctx)
 		defer s.recoverPanic(c, &err)
-		switch request := request.(type) {
-		case *mcp.CallToolRequest:
-			err = s.callTool(c, request.Params.Name, request.Params.Arguments)
-			result = &encodedResult{json: s.appendResult(nil, &c.result, &c.message)}
-		case *mcp.ListToolsRequest:
-			result, err = s.listTools(c, request.Params)
+		// The SDK's own reading of the parameters counts, since it has checked the headers against that.
+		switch p := paramsOf(request); {
+		case s.knows(method, &p):
+			var body []byte
+			body, err = s.answer(c, method, &p)
+			result = &encodedResult{json: []byte(rawjson.Get(string(body), "result"))}
+		case method == methodCallTool:
+			err = s.unknownTool(c, p.Name)
 		default:
 			if result, err = next(ctx, method, request); err == nil {
 				s.keepVisible(c.caller, result)
-				result = flatten(result, c.message.resultType())
 			}
 		}
 		if err != nil {
@@ -86,6 +89,22 @@ func (s *server) intercept(next mcp.MethodHandler) mcp.MethodHandler {
 		}
 		return result, nil
 	}
+}
+
+func paramsOf(request mcp.Request) params {
+	switch request := request.(type) {
+	case *mcp.CallToolRequest:
+		return params{Name: request.Params.Name, Arguments: request.Params.Arguments}
+	case *mcp.GetPromptRequest:
+		return params{Name: request.Params.Name, Arguments: rawjson.Marshal(request.Params.Arguments)}
+	case *mcp.ReadResourceRequest:
+		return params{URI: request.Params.URI}
+	case *mcp.ListToolsRequest:
+		if request.Params != nil {
+			return params{Cursor: request.Params.Cursor}
+		}
+	}
+	return params{}
 }
 
 // Version is the version of this module in the running program.

@@ -3,29 +3,34 @@ package endpoint
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 )
 
-// shortPath answers a tools/call from the message as we have decoded it. Through
+// shortPath answers a request from the message as we have decoded it. Through
 // the SDK, a small call takes about five times the CPU.
 func (s *server) shortPath(c *call) reply {
 	m := &c.message
-	if s.callTool(c, m.params.Name, m.params.Arguments) != nil {
-		return reply{status: http.StatusOK, body: errorBody(m.ID, errPanic)}
+	body, err := s.answer(c, m.Method, &m.params)
+	status := http.StatusOK
+	if failure, failed := errors.AsType[*jsonrpc.Error](err); failed {
+		if body = errorBody(m.ID, failure); failure.Code == jsonrpc.CodeInvalidParams && m.resultType() != "" {
+			status = http.StatusBadRequest // 2026-07-28 asks for this.
+		}
 	}
-	size := len(c.result.Text)
-	out := c.arena.Borrow(size + size/4 + 256)
-	return reply{status: http.StatusOK, body: s.appendReply(out, &c.result, m), wait: c.upstreamWait()}
+	return reply{status: status, body: body, wait: c.upstreamWait()}
 }
 
-// isPlainToolCall reports whether a message is a well-formed call of a known
-// tool. Anything unusual, and so every protocol error, is left to the SDK.
-func (s *server) isPlainToolCall(m *message) bool {
+// isPlain reports whether a message is a well-formed request that answer knows.
+// Anything unusual, and so every error in the protocol, is left to the SDK.
+func (s *server) isPlain(m *message) bool {
 	p := &m.params
-	if !m.wellTyped || m.Version != "2.0" || m.Method != "tools/call" || !isPlainID(m.ID) || m.Result != nil || m.Error != nil ||
-		p.InputResponses != nil || p.RequestState != nil || s.surface.Tool(p.Name) == nil {
+	if !m.wellTyped || m.Version != "2.0" || !isPlainID(m.ID) || m.Result != nil || m.Error != nil ||
+		p.InputResponses != nil || p.RequestState != nil || !s.knows(m.Method, p) {
 		return false
 	}
 	if label := m.header.Get("Content-Type"); label != typeJSON && !strings.EqualFold(label, typeJSON+"; charset=utf-8") {
@@ -36,7 +41,18 @@ func (s *server) isPlainToolCall(m *message) bool {
 		return m.meta.Version == "" && (version == "" || slices.Contains(versions, version))
 	}
 	return m.meta.Version == version && m.meta.Capabilities != nil && !bytes.Contains(p.Meta, []byte("null")) &&
-		m.header.Get(methodHeader) == m.Method && m.header.Get(nameHeader) == p.Name
+		m.header.Get(methodHeader) == m.Method && m.header.Get(nameHeader) == m.name()
+}
+
+// name is what a request's Mcp-Name header must hold.
+func (m *message) name() string {
+	switch m.Method {
+	case methodListTools:
+		return ""
+	case methodReadResource:
+		return m.params.URI
+	}
+	return m.params.Name
 }
 
 // isPlainID reports whether an id is a string, or an integer that the SDK would not round.

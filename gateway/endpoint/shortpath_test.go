@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +14,9 @@ import (
 
 	"github.com/resumegate/resumegate/config"
 	"github.com/resumegate/resumegate/gateway/auth"
+	"github.com/resumegate/resumegate/gateway/document/history"
+	"github.com/resumegate/resumegate/gateway/secret"
+	"github.com/resumegate/resumegate/gateway/store"
 	"github.com/resumegate/resumegate/gateway/tool"
 	"github.com/resumegate/resumegate/gateway/upstream"
 	"github.com/resumegate/resumegate/internal/need"
@@ -44,6 +48,8 @@ func object(namesAndValues ...string) string {
 func drawCall(t *rapid.T) (body string, headers map[string]string) {
 	version := mostly(t, "version", append([]string{"", modernVersion}, versions...), "2024-11-05", "2099-01-01", "junk")
 	name := mostly(t, "name", []string{"hello", "echo", "fetch"}, "", "Echo", "absent")
+	method := rapid.SampledFrom([]string{methodCallTool, methodCallTool, methodListTools, methodGetPrompt, methodReadResource}).Draw(t, "kind")
+	uri := mostly(t, "uri", []string{"note://a", "note://missing", "note://fixed"}, "", "note://a/b", "other://a")
 	text := string(rawjson.Marshal(rapid.String().Draw(t, "text")))
 	meta := mostly(t, "meta", []string{"", "{}", `{"progressToken":1}`}, "null", "[]", `{"traceparent":5}`, `{"io.modelcontextprotocol/protocolVersion":"2025-06-18"}`)
 	if version == modernVersion || rapid.IntRange(0, 7).Draw(t, "modern body") == 5 {
@@ -56,6 +62,8 @@ func drawCall(t *rapid.T) (body string, headers map[string]string) {
 	params := object(
 		"name", mostly(t, "first name", []string{""}, `"hello"`, "5", "null"),
 		"name", `"`+name+`"`,
+		"uri", `"`+uri+`"`,
+		"cursor", mostly(t, "cursor", []string{"", `""`}, `"next"`, "5", "null"),
 		"Name", mostly(t, "other case", []string{""}, `"hello"`),
 		"arguments", mostly(t, "arguments", []string{"", "{}", object("text", text), `{"count":"4"}`, `{"path":"a"}`, `{"path":"missing"}`}, "null", "[]", `"{}"`, "5", `{ "count" : 1e2 }`),
 		"_meta", meta,
@@ -64,15 +72,15 @@ func drawCall(t *rapid.T) (body string, headers map[string]string) {
 	body = object(
 		"jsonrpc", mostly(t, "jsonrpc", []string{`"2.0"`}, "", `"1.0"`, "2"),
 		"id", mostly(t, "id", []string{"0", "7", "999999999999999", `""`, text}, "", "null", "-1", "1.5", "1e2", "9007199254740993", "{}", "true"),
-		"method", mostly(t, "method", []string{`"tools/call"`, `"tools\/call"`}, `"Tools/Call"`, "", "5"),
+		"method", mostly(t, "method", []string{`"` + method + `"`, `"` + strings.Replace(method, "/", `\/`, 1) + `"`}, `"Tools/Call"`, "", "5"),
 		"params", mostly(t, "params", []string{params}, "", "null", "[]"),
 		"error", mostly(t, "error", []string{""}, "5", `{"code":1}`),
 	)
 	return body, map[string]string{
 		"Content-Type": mostly(t, "type", []string{"application/json", "application/json; charset=utf-8"}, "", "text/plain", "APPLICATION/JSON", "application/json;;="),
 		versionHeader:  version,
-		methodHeader:   mostly(t, "method header", []string{"tools/call"}, "", "tools/list"),
-		nameHeader:     mostly(t, "name header", []string{name}, "", "hello"),
+		methodHeader:   mostly(t, "method header", []string{method}, "", "tools/list"),
+		nameHeader:     mostly(t, "name header", []string{map[string]string{methodCallTool: name, methodGetPrompt: name, methodReadResource: uri}[method]}, "", "hello"),
 	}
 }
 
@@ -81,6 +89,15 @@ tools:
   hello: {text: "Hello <\"wörld\"> \u2028"}
   echo: {operation: POST echo, read_only: true, structured: true, args: {"text?": Text., "count?": {type: integer}}}
   fetch: {operation: "GET {path}"}
+documents:
+  note: {read: "GET notes/{id}"}
+resources:
+  note: {uri: "note://{id}", read: note}
+  fixed: {uri: "note://fixed", text: "# Fixed"}
+prompts:
+  hello: {text: Hello., description: Greets., embed: ["note://fixed"]}
+  echo: {text: "Say {text}.", args: {text: {}}}
+  fetch: {text: Read it., args: {path: {optional: true}}, embed: ["note://{path}"]}
 `
 
 // newTestServer's upstream answers with the request's body, and has nothing at "missing".
@@ -90,14 +107,22 @@ func newTestServer(t *testing.T) *server {
 	if err != nil {
 		t.Fatal(err)
 	}
-	surface := tool.Build(tool.Options{Profile: profile, API: new(upstream.API),
+	records := store.OpenBolt(filepath.Join(t.TempDir(), "store.db"))
+	t.Cleanup(func() { records.Close() })
+	surface := tool.Build(tool.Options{Profile: profile, API: new(upstream.API), History: history.New(records, secret.NewKey()),
+		Upstream: upstream.New(upstream.Options{Base: &url.URL{Scheme: "https", Host: "example.com"}}),
 		Do: func(_ context.Context, _ *auth.Caller, request openapi.Request) (*upstream.Reply, error) {
 			if strings.HasSuffix(request.Path, "missing") {
 				return nil, &upstream.Error{Status: http.StatusNotFound, Message: "Not found."}
+			} else if strings.Contains(request.Path, "notes/") {
+				request.Body = []byte(`{"text":"a \"note\""}`)
 			}
 			return &upstream.Reply{Status: http.StatusOK, Body: request.Body}, nil
 		},
 	})
+	if len(surface.LeftOut) > 0 {
+		t.Fatal(surface.LeftOut)
+	}
 	return newServer(Options{Profile: profile, Resource: &auth.Resource{URL: &url.URL{Scheme: "https", Host: "example.com"}}}, surface)
 }
 
@@ -120,7 +145,7 @@ func TestTheShortPathAnswersAsTheSDKDoes(t *testing.T) {
 				}
 				return c
 			}
-			if !server.isPlainToolCall(&decoded().message) {
+			if !server.isPlain(&decoded().message) {
 				left++
 				return
 			}

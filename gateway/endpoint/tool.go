@@ -19,21 +19,17 @@ import (
 // errPanic answers a request whose handling panicked.
 var errPanic = &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: "The gateway failed on this request. Its log has the details."}
 
-// callTool runs a tool into c.result, for the short path and the SDK alike. The
-// tool's own failure is part of that result, and not an error here.
-func (s *server) callTool(c *call, name string, arguments []byte) (err error) {
-	defer s.recoverPanic(c, &err)
-	t := s.surface.Tool(name)
-	if t == nil {
-		return s.unknownTool(c, clip.Text(name, maxLogged))
-	}
+// callTool runs a tool into c.result. The tool's own failure is part of the reply.
+func (s *server) callTool(c *call, p *params) []byte {
+	t := s.surface.Tool(p.Name)
 	c.name = t.Name
 	request := tool.Request{Caller: c.caller, ID: c.id, IdempotencyKey: c.request.Header.Get("Idempotency-Key"), NoApps: c.message.showsNoApps()}
-	c.result = t.Run(rawjson.WithArena(c.ctx, c.arena), request, arguments)
-	return nil
+	c.result = t.Run(rawjson.WithArena(c.ctx, c.arena), request, p.Arguments)
+	return s.toolReply(c, &c.result)
 }
 
 func (s *server) unknownTool(c *call, name string) error {
+	name = clip.Text(name, maxLogged)
 	var names []string
 	for _, t := range s.surface.Tools {
 		if c.caller.Has(t.Scope) {

@@ -33,7 +33,8 @@ type embed struct {
 
 // Embedded is a resource's content within a prompt.
 type Embedded struct {
-	URI, MIMEType, Text string
+	URI, MIMEType string
+	Text          []byte
 }
 
 func (s *Surface) newPrompt(spec config.Prompt) (*Prompt, error) {
@@ -80,7 +81,7 @@ func (p *Prompt) Get(ctx context.Context, caller *auth.Caller, args map[string]s
 		} else if shown != nil {
 			onSuccess = append(onSuccess, shown)
 		}
-		embedded = append(embedded, Embedded{URI: uri, MIMEType: e.resource.MIMEType, Text: string(result.Text)})
+		embedded = append(embedded, Embedded{URI: uri, MIMEType: e.resource.MIMEType, Text: result.Text})
 	}
 	// The documents count as seen only now that none of them has failed.
 	for _, shown := range onSuccess {

@@ -174,7 +174,7 @@ prompts: {review: {text: "Review {id} for {goal}.", embed: ["note://{id}"], args
 		{"n3", "", "Not found."},
 	} {
 		result, embedded := surface.Prompts[0].Get(t.Context(), caller, map[string]string{"id": c.id, "goal": c.goal})
-		if got := fmt.Sprintln(string(result.Text), embedded, result.Err); !strings.Contains(got, c.want) {
+		if got := fmt.Sprintf("%s %s %v\n", result.Text, embedded, result.Err); !strings.Contains(got, c.want) {
 			t.Errorf("got %s, want %s", got, c.want)
 		}
 	}
