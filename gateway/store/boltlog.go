@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 const (
@@ -76,7 +77,7 @@ func (l *writeAheadLog) replay(data []byte, apply func(key string, packed []byte
 
 // append makes changes durable: all of them, or none. A key with nil bytes is deleted.
 func (l *writeAheadLog) append(changes map[string][]byte) error {
-	frame := append(l.frame[:0], make([]byte, frameHead)...)
+	frame := slices.Grow(l.frame[:0], frameHead)[:frameHead]
 	for key, packed := range changes {
 		frame = appendField(appendField(frame, key), packed)
 	}
