@@ -55,7 +55,10 @@ func (p *Profile) check(at Position) error {
 		c.warnings(document)
 	}
 	for _, tool := range p.Tools {
-		c.tool(tool)
+		before := p.withoutOpenAPI
+		if c.tool(tool); tool.Expendable {
+			p.withoutOpenAPI = before
+		}
 	}
 	for _, resource := range p.Resources {
 		c.resource(resource)

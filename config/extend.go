@@ -39,6 +39,9 @@ func (l *loader) merge(base, over *yaml.Node, depth int) (*yaml.Node, error) {
 		if replace && (value.Kind != yaml.MappingNode || len(value.Content) > 0) {
 			start = nil
 		}
+		if depth == sectionDepth && displaces(value, start) {
+			start = nil
+		}
 		if like := member(value, "like"); like != nil && depth == sectionDepth {
 			if start = member(base, like.Value); start == nil {
 				start = member(merged, like.Value)

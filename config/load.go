@@ -58,6 +58,7 @@ func load(source file, data []byte) (*Profile, error) {
 	if err := l.decode(root, "the profile", reflect.ValueOf(profile).Elem()); err != nil {
 		return nil, err
 	}
+	l.markExpendable(profile.Tools, member(root, "tools"))
 	profile.dropUnbacked()
 	if err := profile.check(l.position(root)); err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package config_test
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -31,6 +32,39 @@ func TestBaseOffersWhatTheProfileCanBack(t *testing.T) {
 	} {
 		if _, err := config.Parse("p.yaml", []byte(source)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %s", source, err, want)
+		}
+	}
+}
+
+func TestAnOptionalToolDoesNotBreakAProfileThatInheritsIt(t *testing.T) {
+	const noWrites = `patch_resume: null, create_resume: null, import_resume: null, duplicate_resume: null, update_resume: null, lock_resume: null,
+  unlock_resume: null, restore_resume_version: null, create_folder: null, move_to_folder: null`
+	const noTracker = "list_applications: null, get_application: null, add_job: null, update_application: null"
+	for source, gone := range map[string]string{
+		"extends: standard\nscopes: {'resumes:write': null}\ntools: {" + noWrites + "}":                         "photo",
+		"extends: standard\ntools: {" + noWrites + "}":                                                          "photo",
+		"extends: reactive-resume\nscopes: {'jobs:read': null, 'jobs:write': null}\ntools: {" + noTracker + "}": "application|job",
+	} {
+		profile, err := config.Parse("p.yaml", []byte(source))
+		if err != nil {
+			t.Errorf("%q: %v", source, err)
+		} else if offered := strings.Join(append(profile.Tools.Names(), profile.Scopes.Names()...), " "); regexp.MustCompile(gone).MatchString(offered) {
+			t.Errorf("%q offers %s", source, offered)
+		}
+	}
+	_, err := config.Parse("p.yaml", []byte("extends: standard\ntools: {view_resume: {scope: 'resume:read'}}"))
+	if err == nil || !strings.Contains(err.Error(), `did you mean "resumes:read"`) {
+		t.Errorf("a misspelt scope gives %v", err)
+	}
+}
+
+func TestAProfilesOwnToolReplacesAnOptionalOneOfAnotherKind(t *testing.T) {
+	for _, name := range []string{"search_resumes", "diff_resumes", "view_resume", "upload_resume_photo"} {
+		profile, err := config.Parse("p.yaml", []byte("extends: standard\ntools: {"+name+": {operation: GET own}}"))
+		if err != nil {
+			t.Errorf("%s: %v", name, err)
+		} else if tool := profile.Tools.Find(name); tool.Operation != "GET own" || tool.Document()+tool.Event+tool.Title != "" || tool.Optional {
+			t.Errorf("%s is %+v", name, tool)
 		}
 	}
 }

@@ -30,6 +30,9 @@ type Tool struct {
 	Event string `yaml:"event"`
 	// Optional leaves the tool out while it has no kind, or its document lacks what it needs.
 	Optional bool `yaml:"optional"`
+	// Expendable is set for an optional tool that no profile has changed since the one that made
+	// it optional. It is left out too if its scope is dropped, or if the API cannot back it.
+	Expendable bool `yaml:"-"`
 
 	// Operation makes the tool one REST call.
 	Operation string `yaml:"operation"`
@@ -238,9 +241,9 @@ type Resource struct {
 // Document returns the name of the document that the resource shows, or "".
 func (r *Resource) Document() string { return cmp.Or(r.Read, r.Schema, r.Guide) }
 
-// OnlyQueues reports whether a document is declared only so that REST tools that write it take turns.
+// OnlyQueues reports whether a document is of no use but to have REST tools that write it take turns.
 func (p *Profile) OnlyQueues(name string) bool {
-	return slices.ContainsFunc(p.Tools, func(t Tool) bool { return t.Writes == name }) &&
+	return !p.Documents.Find(name).Writable() &&
 		!slices.ContainsFunc(p.Tools, func(t Tool) bool { return t.Document() == name }) &&
 		!slices.ContainsFunc(p.Resources, func(r Resource) bool { return r.Document() == name })
 }

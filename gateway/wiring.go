@@ -180,6 +180,9 @@ func (g *Gateway) replaceTools(api *upstream.API) error {
 	for _, reason := range surface.LeftOut {
 		o.Logger.Warn("a part of the profile is not offered", "reason", reason)
 	}
+	for _, reason := range surface.Unbacked {
+		o.Logger.Info("an optional tool is not offered", "reason", reason)
+	}
 	var routes []turn.Route
 	for _, kind := range surface.Documents {
 		routes = append(routes, kind.EditorRoutes()...)

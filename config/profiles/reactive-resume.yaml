@@ -24,7 +24,7 @@ session: !replace
 scopes:
   jobs:read: {title: Read your job applications}
   jobs:write: {title: Add and update job applications, includes: ["jobs:read"]}
-  jobs:delete: {title: "Delete job applications, their notes and files for good", risky: true}
+  jobs:delete: {title: "Delete job applications, their notes and files for good", risky: true, optional: true}
 
 errors:
   - when: .body.code? == "RESUME_LOCKED" # It comes as a 500.
@@ -41,7 +41,7 @@ errors:
 
 documents:
   # It only gives writes a queue, so that two additions to one list both stay.
-  application: {read: getApplication}
+  application: {read: "GET applications/{id}"}
   resume:
     page: /builder/{id}
     html:
@@ -306,6 +306,7 @@ tools:
       then error("This resume has no visible cover letter.") end
 
   upload_resume_photo:
+    optional: true
     upload: !replace
       operation: POST storage/uploadFile # The OpenAPI document omits it.
       patch: '[{op: "replace", path: "/picture/url", value: .url}, {op: "replace", path: "/picture/hidden", value: false}]'
@@ -339,6 +340,7 @@ tools:
     args: {id: &application An id from list_applications.}
 
   get_application_stats:
+    optional: true
     title: Sum up the tracker
     description: Counts the jobs that are not archived, by status and by source, and lists every tag in the tracker.
     scope: jobs:read
@@ -375,6 +377,7 @@ tools:
     result: "{id: .}"
 
   import_applications:
+    optional: true
     title: Track many jobs
     description: Starts tracking up to 500 jobs, such as the rows of a spreadsheet. It does not look for jobs that are already tracked.
     operation: importApplications
@@ -444,6 +447,7 @@ tools:
           | {("old" + (.[:1] | ascii_upcase) + .[1:]): $steps.before[if . == "url" then "sourceUrl" end]}] | add)
 
   update_applications:
+    optional: true
     title: Update many applications
     description: Sets the status of up to 200 tracked jobs, archives them or adds tags. Returns how many it found.
     operation: bulkUpdateApplications
@@ -454,6 +458,7 @@ tools:
     request: if del(.ids) | all(. == []) then error("Give status, archived or addTags.") end
 
   save_application_entry:
+    optional: true
     title: Write in an application's timeline
     description: Adds a note to a tracked job's timeline or, with entryId, corrects an entry. Of a change of status, only the date can be corrected.
     scope: jobs:write
@@ -472,6 +477,7 @@ tools:
       {id, entry: (.activity | if $args.entryId then map(select(.id == $args.entryId))[0] else map(select(.type == "note")) | max_by(.id) end)}
 
   attach_application_file:
+    optional: true
     title: Attach a PDF to an application
     description: Stores with a tracked job the PDF that was sent, of up to 3 MB. Use it only if you have the file's bytes.
     scope: jobs:write
@@ -495,9 +501,11 @@ tools:
     result: '{id, url: (if $args.kind == "resume" then .resumeFileUrl else .coverLetterUrl end)}'
 
   delete_from_application:
+    optional: true
     title: Delete an application's entry or file
     description: Deletes for good one entry of a tracked job's timeline, or one of its files. Ask the user first.
     scope: jobs:delete
+    other_scopes: ["jobs:read"]
     event: application.updated
     args:
       id: *application
@@ -510,16 +518,19 @@ tools:
     result: "{id, deleted: ($args.entryId // $args.file)}"
 
   delete_applications:
+    optional: true
     title: Delete applications
     description: Deletes up to 200 tracked jobs for good, with their notes and files. Ask the user first; archiving keeps them. Returns how many it found.
     operation: bulkDeleteApplications
     scope: jobs:delete
+    other_scopes: ["jobs:read"]
     event: application.deleted
     destructive: true
     idempotent: true
 
   # These three count as writes even where they store nothing, so that a call that is sent again is paid for once.
   extract_job_details:
+    optional: true
     title: Extract a posting's details with AI
     description: Has the app's AI find the employer, role, location and salary in a posting, and stores nothing. It spends the user's AI credit, so prefer to read the posting yourself.
     operation: aiAutofillApplication
@@ -528,6 +539,7 @@ tools:
     open_world: true
 
   ask_application_ai:
+    optional: true
     title: Score or draft with AI
     description: Has the app's AI compare a tracked job with its resume, and saves the score; or has it draft a message, which is neither saved nor sent. It spends the user's AI credit.
     scope: jobs:write
@@ -542,6 +554,7 @@ tools:
       - {operation: aiDraftApplicationMessage, when: .task != "match-score", request: "{id, kind: .task}"}
 
   tailor_application_with_ai:
+    optional: true
     title: Tailor an application's resume with AI
     description: Has the app's AI copy a tracked job's resume and rewrite the copy's summary for the posting. The job then links to the copy. It spends the user's AI credit.
     operation: aiTailorResumeForApplication

@@ -241,6 +241,7 @@ tools:
   upload_resume_photo:
     title: Add a photo
     photo: resume
+    optional: true
     scope: resumes:write
     event: resume.updated
     upload:

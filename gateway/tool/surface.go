@@ -57,6 +57,8 @@ type Surface struct {
 	EventTypes []event.Type
 	// LeftOut says what the upstream cannot back, and why.
 	LeftOut []error
+	// Unbacked is the same for the optional tools that the profile can do without.
+	Unbacked []error
 
 	options Options
 	byName  map[string]*Tool
@@ -76,7 +78,9 @@ func Build(options Options) *Surface {
 		if spec.Undo != "" && s.toolNames(spec.Undo).Undo == "" {
 			continue // Undo is off, or there is no patch to undo.
 		}
-		if tool, err := s.newTool(spec); s.keep(spec.Entry, "tool", err) {
+		if tool, err := s.newTool(spec); err != nil && spec.Expendable {
+			s.Unbacked = append(s.Unbacked, fmt.Errorf("the optional %s is left out: %w", spec.Name, err))
+		} else if s.keep(spec.Entry, "tool", err) {
 			s.Tools = append(s.Tools, tool)
 			s.byName[tool.Name] = tool
 		}

@@ -20,4 +20,3 @@ tools:
   move_to_folder: null
   delete_folder: null
   download_resume_pdf: null
-  view_resume: null

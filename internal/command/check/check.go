@@ -186,7 +186,7 @@ func (c *checker) operations() outcome {
 		return fail("The API cannot back all of the profile:%s", listed(surface.LeftOut)).
 			fix("Correct each in the profile, or drop it with null in a profile that extends this one.")
 	case source.Ref == "":
-		return pass("%s. With no OpenAPI document, only a call can show that a path exists.", count(len(surface.Tools), "tool"))
+		return pass("%s. With no OpenAPI document, only a call can show that a path exists.%s", count(len(surface.Tools), "tool"), listed(surface.Unbacked))
 	}
-	return pass("The API backs the profile's %s.", count(len(surface.Tools), "tool"))
+	return pass("The API backs the profile's %s.%s", count(len(surface.Tools), "tool"), listed(surface.Unbacked))
 }

@@ -114,7 +114,7 @@ func TestReactiveResumeTrackerPermissions(t *testing.T) {
 		"list_applications": `["jobs:read"]`, "get_application": `["jobs:read"]`, "get_application_stats": `["jobs:read"]`,
 		"add_job": `["jobs:write"]`, "import_applications": `["jobs:write"]`, "update_application": `["jobs:write"]`,
 		"update_applications": `["jobs:write"]`, "save_application_entry": `["jobs:write"]`, "attach_application_file": `["jobs:write"]`,
-		"delete_from_application": `["jobs:delete"]`, "delete_applications": `["jobs:delete"]`, "extract_job_details": `["jobs:write"]`,
+		"delete_from_application": `["jobs:delete","jobs:read"]`, "delete_applications": `["jobs:delete","jobs:read"]`, "extract_job_details": `["jobs:write"]`,
 		"ask_application_ai": `["jobs:write","resumes:read"]`, "tailor_application_with_ai": `["jobs:write","resumes:write"]`,
 	} {
 		tool := tools.Get(`#(name=="` + name + `")`)
