@@ -11,6 +11,7 @@ documents:
     read: GET /api/cv
     schema: ./cv-manager.schema.json
     new_ids: product
+    design: [/**/icon]
     fields: {sectionVisibility: /sectionVisibility}
     ignore: [/sectionVisibility, /sectionOrder, /**/created_at, /profile/updated_at, /**/logo_filename, /**/logo_propagate, /customSections/*/sort_order, /**/section_id, /**/section_key]
     guide: |

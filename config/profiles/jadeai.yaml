@@ -14,6 +14,7 @@ documents:
     page: /editor/{id}
     pdf: GET /api/resume/{id}/export?format=pdf
     schema: jadeai.schema.json
+    design: [/template, /themeConfig]
     ignore: [/userId, /isDefault, /shareToken, /sharePassword, /viewCount, /sections/*/resumeId, /**/createdAt, /**/updatedAt]
     list: {operation: GET /api/resume}
     write: {operation: 'PUT /api/resume/{id}', document: ""}

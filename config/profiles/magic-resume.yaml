@@ -24,6 +24,7 @@ documents:
     fields: {title: /data/title, updatedAt: /data/updatedAt, isPublic: /data/isPublic}
     schema: ./magic-resume.schema.json
     html: [/sections/*/*/summary, /sections/*/*/description]
+    design: [/template, /customTemplate, /themeColor, /typography]
     guide: |
       Each key of /sections holds a list of items. Every template prints experience, education, projects, skills and languages; only some print certificates, profiles, summary or awards.
       Only an item's visible hides anything: to hide a section, set it to false in each item.

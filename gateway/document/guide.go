@@ -33,7 +33,7 @@ func (t *Type) ItemAdvice() string {
 }
 
 // RewordingAdvice says how a patch changes a phrase, for a tool's description.
-const RewordingAdvice = `To reword, use op replace_text, which needs no read: it changes the phrase find to value in any text at or below path ("" is everywhere). ` +
+const RewordingAdvice = `To reword, use op replace_text, which needs no read: it changes the whole words find to value in any text at or below path ("" is everywhere). ` +
 	`Give both as they read, without HTML: markup is kept. Several matches need all:true.`
 
 // Guide returns the editing guide, in Markdown. Its examples come from the schema.
@@ -59,7 +59,7 @@ func (t *Type) Guide(names GuideNames) string {
 	say(ids, "- Name an item by `@` and its `%s` in place of an index: that stays right when items move. `/-` appends. An index counts the array as earlier operations left it.", t.rules.IDKey)
 	say(ids, "- Leave out the `%s` of new items. The result gives those that were assigned. A replaced item keeps its own.", t.rules.IDKey)
 	say(!ids, "- Name an item by its index, from 0. `/-` appends. An index counts the array as earlier operations left it.")
-	say(true, "- To reword, use `replace_text`. It changes the phrase `find` to `value` in any text at or below `path`, where `\"\"` is the whole %s. It needs no read. Several matches need `\"all\":true`.", name)
+	say(true, "- To reword, use `replace_text`. It changes the phrase `find` to `value` in any text at or below `path`, where `\"\"` is the whole %s. It matches whole words, and skips links and design settings unless `path` names them or `find` and `value` are addresses. It needs no read. Several matches need `\"all\":true`.", name)
 	say(len(spec.HTML) > 0, "- In HTML, give `replace_text` the words as they read, within one paragraph or bullet. It keeps the markup. To add or remove a bullet, `replace` the field.")
 	say(true, "- Change the smallest part that you can. `replace` drops whatever the new value leaves out.")
 	say(true, "- If someone has changed a target since you saw it, the patch is refused with the present value. Look at that before you send it again, with the `base` that the refusal gives.")

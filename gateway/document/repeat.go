@@ -67,6 +67,8 @@ func (e *edit) answerRepeat(ctx context.Context, earlier *journal.Earlier, state
 		advice := " To do it again on purpose, read the " + e.kind.options.Name + " and send it with the new base."
 		if e.request.Undo != nil {
 			advice = ""
+		} else if !unchanged {
+			advice = " There have been edits since, so it may have been reversed." + advice
 		}
 		result := rawjson.Object(text("id", e.document.id), text("version", now.Version), member("repeated", "true"),
 			text("note", "This same call has already landed, so it was not applied again."+advice))

@@ -61,11 +61,11 @@ func TestReplaceTextKeepsAnUnseenEditUnseen(t *testing.T) {
 	for _, undo := range []bool{false, true} {
 		w := plain(t)
 		w.read()
-		w.outside(`replace /headline "Engineer and poet"; add /skills/- {"id":"e","name":"Engineering","level":1}; add /tags/- "Engineer"`)
+		w.outside(`replace /headline "Engineer and poet"; add /skills/- {"id":"e","name":"Engineer lead","level":1}; add /tags/- "Engineer"`)
 		p := rewording("", "Engineer", "Build", true)
 		p.Base = w.base
 		result := w.must(p)
-		w.want("[headline,skills.4.name,tags.3]", `["Build and poet","Building","Build"]`)
+		w.want("[headline,skills.4.name,tags.3]", `["Build and poet","Build lead","Build"]`)
 		if undo {
 			w.must(Patch{Undo: []string{result.Get("undo").Str}})
 		}
@@ -110,10 +110,10 @@ func TestReplaceTextRefusals(t *testing.T) {
 	} {
 		w.contains(w.refusal(rewording(c[0], c[1], "x", false)), c[2:]...)
 	}
-	if got := w.refusal(rewording("", "e", "x", false)); strings.Count(got, `"path"`) != maxListedMatches {
+	if got := w.refusal(rewording("", "and", "x", false)); strings.Count(got, `"path"`) != maxListedMatches {
 		t.Error(got)
 	}
-	w.contains(w.refusal(rewording("", "e", strings.Repeat("x", 1<<20), true)), "past a limit")
+	w.contains(w.refusal(rewording("", "and", strings.Repeat("x", 1<<20), true)), "past a limit")
 	w.contains(w.refusal(rewording("/sections/experience", "Cascade Studios", "", true)), "operation 0, /sections/experience/items/0/company")
 	w.contains(w.refusal(rewording("/basics/website/url", "https:", "javascript:", false)), "javascript: link")
 	p := rewording("/basics/name", "S", "x", false)
@@ -123,7 +123,7 @@ func TestReplaceTextRefusals(t *testing.T) {
 
 func TestReplaceTextInAPreviewOfAPart(t *testing.T) {
 	w := plain(t)
-	p := rewording("/2", "Cob", "Snob", false)
+	p := rewording("/2", "Cobol", "Snobol", false)
 	p.Parts[0].Root = rawjson.Pointer{"skills"}
 	outcome, err := w.kind.Preview(context.Background(), w.session("me"), "1", p)
 	if err != nil {
@@ -136,6 +136,5 @@ func TestReplaceTextInAPreviewOfAPart(t *testing.T) {
 func TestReplaceTextSaysWhatMayBeASlip(t *testing.T) {
 	w := plain(t)
 	w.outside(`add /summary "<p>Acme and Acme Inc</p>"`)
-	w.contains(w.must(rewording("", "Acme", "Acme Inc", true)).Get("changes.0.note").Str, "/summary", "twice")
 	w.contains(w.must(rewording("", "and", "<b>or</b>", true)).Get("changes.0.note").Str, "plain text")
 }

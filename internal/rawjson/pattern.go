@@ -22,6 +22,16 @@ func (p Patterns) Match(path Pointer) bool {
 	return slices.ContainsFunc(p, func(pattern Pointer) bool { return matches(pattern, path) })
 }
 
+// MatchWithin reports whether this path is at or inside a place that any of the patterns names.
+func (p Patterns) MatchWithin(path Pointer) bool {
+	for steps := range len(path) + 1 {
+		if p.Match(path[:steps]) {
+			return true
+		}
+	}
+	return false
+}
+
 // MatchBelow reports whether any of the patterns can name a path below this one.
 func (p Patterns) MatchBelow(path Pointer) bool {
 	return slices.ContainsFunc(p, func(pattern Pointer) bool {

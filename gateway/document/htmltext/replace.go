@@ -1,9 +1,17 @@
 package htmltext
 
 import (
+	"regexp"
 	"sort"
 	"strings"
+
+	"github.com/resumegate/resumegate/gateway/document/words"
 )
+
+var whiteSpace = regexp.MustCompile(`[ \t\r\n\f\x{a0}]+`)
+
+// Collapse returns a phrase with each run of white space as one space, as a Text's Plain has it.
+func Collapse(phrase string) string { return whiteSpace.ReplaceAllString(phrase, " ") }
 
 // Quotes need no escape between tags, and a model reads them better without.
 var escaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
@@ -26,12 +34,13 @@ func Literal(written string) Text {
 	return r.Text
 }
 
-// Reword returns what was read, with every match reworded. It changes only the text between tags.
-func (t Text) Reword(r Rewording) string {
-	edits := make([][]edit, len(t.Runs))
-	for _, at := range r.Matches(t.Plain) {
-		for _, e := range r.edits {
-			t.spread(edits, edit{at + e.start, at + e.end, e.text}, e.start > 0)
+// Reword returns what was read, with the edits of a phrase made at each offset of Plain that has
+// that phrase. It changes only the text between tags, so words that no edit touches keep their formatting.
+func (t Text) Reword(offsets []int, ofPhrase []words.Edit) string {
+	edits := make([][]words.Edit, len(t.Runs))
+	for _, at := range offsets {
+		for _, e := range ofPhrase {
+			t.spread(edits, words.Edit{Start: at + e.Start, End: at + e.End, Text: e.Text}, e.Start > 0)
 		}
 	}
 	var out strings.Builder
@@ -45,11 +54,11 @@ func (t Text) Reword(r Rewording) string {
 		out.WriteString(t.written[done:run.From])
 		kept := run.Start
 		for _, e := range edits[i] {
-			if kept < e.start {
-				out.WriteString(t.write(run, kept, e.start))
+			if kept < e.Start {
+				out.WriteString(t.write(run, kept, e.Start))
 			}
-			out.WriteString(t.escape(e.text))
-			kept = e.end
+			out.WriteString(t.escape(e.Text))
+			kept = e.End
 		}
 		if edits[i] == nil || kept < run.End {
 			out.WriteString(t.write(run, kept, run.End))
@@ -62,31 +71,31 @@ func (t Text) Reword(r Rewording) string {
 // spread adds an edit's share to each run that it touches. Its text goes between the two
 // tags that held most of the old text. An insertion joins the character before it if
 // follows is set, and else the one after.
-func (t Text) spread(edits [][]edit, e edit, follows bool) {
-	first := sort.Search(len(t.Runs), func(i int) bool { return t.Runs[i].End >= e.start })
+func (t Text) spread(edits [][]words.Edit, e words.Edit, follows bool) {
+	first := sort.Search(len(t.Runs), func(i int) bool { return t.Runs[i].End >= e.Start })
 	host, most := -1, 0
 	// held counts the old text since the last tag, and opening is the run where that began.
 	opening, held := -1, 0
-	for i := first; i < len(t.Runs) && t.Runs[i].Start <= e.end; i++ {
+	for i := first; i < len(t.Runs) && t.Runs[i].Start <= e.End; i++ {
 		run := t.Runs[i]
-		share := edit{start: max(run.Start, e.start), end: min(run.End, e.end)}
+		share := words.Edit{Start: max(run.Start, e.Start), End: min(run.End, e.End)}
 		switch {
 		case run.Start == run.End: // This white space would show once the space before it is gone.
-		case share.start < share.end:
+		case share.Start < share.End:
 			if opening < 0 || t.Runs[i-1].To != run.From {
 				opening, held = i, 0
 			}
-			if held += share.end - share.start; held > most {
+			if held += share.End - share.Start; held > most {
 				host, most = opening, held
 			}
-		case e.start == e.end && (follows && run.Start < e.start || !follows && run.End > e.start):
+		case e.Start == e.End && (follows && run.Start < e.Start || !follows && run.End > e.Start):
 			host = i
 		default:
 			continue
 		}
 		edits[i] = append(edits[i], share)
 	}
-	edits[host][len(edits[host])-1].text = e.text
+	edits[host][len(edits[host])-1].Text = e.Text
 }
 
 // write returns a part of a run, written so that it reads the same whatever follows it.

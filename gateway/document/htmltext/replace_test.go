@@ -8,12 +8,23 @@ import (
 	"golang.org/x/net/html"
 	"pgregory.net/rapid"
 
+	"github.com/resumegate/resumegate/gateway/document/words"
 	"github.com/resumegate/resumegate/internal/need"
 )
 
 func TestMain(m *testing.M) {
 	need.Seed()
 	m.Run()
+}
+
+// reword rewords every match, even one inside a word.
+func reword(t Text, find, value string) string {
+	var offsets []int
+	for from := 0; strings.Contains(t.Plain[from:], find); from += len(find) {
+		from += strings.Index(t.Plain[from:], find)
+		offsets = append(offsets, from)
+	}
+	return t.Reword(offsets, words.Edits(find, value))
 }
 
 func TestReword(t *testing.T) {
@@ -30,7 +41,7 @@ func TestReword(t *testing.T) {
 		{"&#23 x", " x", "3", "\x173"},
 		{"<b>北京</b>大学", "北京大学", "南京大学", "<b>南京</b>大学"},
 	} {
-		if got := Read(c[0]).Reword(NewRewording(Collapse(c[1]), c[2])); got != c[3] {
+		if got := reword(Read(c[0]), Collapse(c[1]), c[2]); got != c[3] {
 			t.Errorf("%q with %q as %q is %q, want %q", c[0], c[1], c[2], got, c[3])
 		}
 	}
@@ -57,8 +68,8 @@ func parts(fragment string) (markup []string, text string) {
 func asRead(text string) string {
 	var lines []string
 	for line := range strings.Lines(text) {
-		if words := strings.Fields(line); len(words) > 0 {
-			lines = append(lines, strings.Join(words, " "))
+		if fields := strings.Fields(line); len(fields) > 0 {
+			lines = append(lines, strings.Join(fields, " "))
 		}
 	}
 	return strings.Join(lines, "\n")
@@ -80,13 +91,13 @@ func TestRewordingKeepsMarkupAndReadsAsReplaced(t *testing.T) {
 			start := rapid.IntRange(0, len(line)-1).Draw(t, "start")
 			find := string(line[start:rapid.IntRange(start+1, len(line)).Draw(t, "end")])
 
-			reworded := Read(fragment).Reword(NewRewording(find, value))
+			reworded := reword(Read(fragment), find, value)
 			gotMarkup, gotText := parts(reworded)
 			if want := asRead(strings.ReplaceAll(asRead(text), find, value)); asRead(gotText) != want || !slices.Equal(gotMarkup, markup) {
 				t.Fatalf("%q with %q as %q is %q, which should read %q", fragment, find, value, reworded, want)
 			}
 			want := strings.ReplaceAll(strings.ReplaceAll(fragment, nbsp, " "), find, value)
-			if got := Literal(fragment).Reword(NewRewording(find, value)); strings.ReplaceAll(got, nbsp, " ") != want {
+			if got := reword(Literal(fragment), find, value); strings.ReplaceAll(got, nbsp, " ") != want {
 				t.Fatalf("the plain text %q with %q as %q is %q", fragment, find, value, got)
 			}
 		}

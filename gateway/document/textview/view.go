@@ -60,11 +60,8 @@ func (r Rules) View(places []patch.Place, limit int) (view View) {
 	}
 	w.usual = usualBooleans(parts)
 	for i, part := range parts {
-		w.Design = r.Design
-		for depth := range len(part.path) + 1 {
-			if r.Design.Match(part.path[:depth]) {
-				w.Design = nil // It was asked for.
-			}
+		if w.Design = r.Design; r.Design.MatchWithin(part.path) {
+			w.Design = nil // It was asked for.
 		}
 		before := w.out.Len()
 		if w.block(part, places[i].Last().InArray(), nil); w.out.Len() == before {

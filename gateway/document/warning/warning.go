@@ -63,12 +63,7 @@ func New(warnings []config.Warning, idKey string) (_ Rules, err error) {
 
 // Reads reports whether an edit at this path can change anything that a rule reads.
 func (r Rules) Reads(path rawjson.Pointer) bool {
-	for steps := range len(path) + 1 {
-		if r.read.Match(path[:steps]) {
-			return true
-		}
-	}
-	return r.read.MatchBelow(path)
+	return r.read.MatchWithin(path) || r.read.MatchBelow(path)
 }
 
 // Finding is one fault that a rule found.
