@@ -41,7 +41,10 @@ require (
 	github.com/tetratelabs/wazero v1.12.0
 )
 
-require github.com/jolestar/go-commons-pool/v2 v2.1.2 // indirect
+require (
+	github.com/go-text/typesetting v0.3.5
+	github.com/jolestar/go-commons-pool/v2 v2.1.2 // indirect
+)
 
 require (
 	github.com/bep/imagemeta v1.0.1

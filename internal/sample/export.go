@@ -44,15 +44,22 @@ func createExport(c *call, in exportRequest) (export, error) {
 			return export{}, refuse(http.StatusConflict, "APPROVAL_STALE", "The revision and fingerprint are not those of a current approval.")
 		}
 		j, err := recordJob(c, "export", s.ID)
-		a := artifact{export{newID(), s.ID, j.ID, "ready", s.Revision}, sheet{Name: "Candidate", Headline: s.Role}}
-		for _, f := range s.Fields {
-			if !slices.Contains(contactPaths, f.Path) {
-				title := strings.ToUpper(f.Path[1:2]) + f.Path[2:]
-				a.Sheet.Sections = append(a.Sheet.Sections, section{Title: title, Entries: []entry{plainEntry(s.shared(f).Value)}})
-			}
-		}
+		a := artifact{export{newID(), s.ID, j.ID, "ready", s.Revision}, s.exported()}
 		return a.export, cmp.Or(err, artifacts.put(c, s.ID, a.ID, a))
 	})
+}
+
+// exported is what a client gets of the submission.
+func (s submission) exported() sheet {
+	mask := s.mask()
+	out := sheet{Name: "Candidate", Headline: mask.apply(s.Role), Color: "#1f5f8b"}
+	for _, f := range s.Fields {
+		if !slices.Contains(contactPaths, f.Path) {
+			title := strings.ToUpper(f.Path[1:2]) + f.Path[2:]
+			out.Sections = append(out.Sections, section{Key: "plain", Title: title, Entries: []entry{plainEntry(mask.apply(f.Value))}})
+		}
+	}
+	return out
 }
 
 func getExport(c *call) (export, error) {
@@ -65,7 +72,7 @@ func downloadExport(c *call) (pdfFile, error) {
 	if err != nil {
 		return pdfFile{}, err
 	}
-	return a.Sheet.pdf("submission-" + a.SubmissionID)
+	return a.Sheet.pdf("submission-"+a.SubmissionID, sharedTypesetter())
 }
 
 type idempotent struct {

@@ -26,10 +26,17 @@ type attachment struct {
 	Text string `json:"text,omitempty"`
 }
 
+// pendingUpload is stored under the hash of an upload link's token.
+type pendingUpload struct {
+	Expires stamp
+	// Form is a hash of what was uploaded, and SubmissionID what it became.
+	Form, SubmissionID string
+}
+
 const (
-	jobs        table[job]        = "job"
-	attachments table[attachment] = "attachment"
-	uploadLinks table[credential] = "upload link"
+	jobs        table[job]           = "job"
+	attachments table[attachment]    = "attachment"
+	uploadLinks table[pendingUpload] = "upload link"
 )
 
 func recordJob(c *call, kind, submissionID string) (job, error) {
@@ -79,7 +86,7 @@ type uploadLink struct {
 
 func createUploadLink(c *call) (uploadLink, error) {
 	token, expires := rand.Text(), stampOf(time.Now().Add(uploadLinkLife))
-	return uploadLink{"/upload/" + token, expires}, uploadLinks.put(c, "", hash(token), credential{Expires: expires})
+	return uploadLink{"/upload/" + token, expires}, uploadLinks.put(c, "", hash(token), pendingUpload{Expires: expires})
 }
 
 func listAttachments(c *call) ([]attachment, error) {

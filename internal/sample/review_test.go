@@ -46,6 +46,7 @@ func TestAnAcceptedProposalEndsTheApproval(t *testing.T) {
 	alex.ok("getSubmission", id).has(t, "[status,revision]", `["approved",1]`)
 	browser.shows(review, "&lt;b&gt;SQL", "Python, SQL", "Accept")
 	browser.post(303, "/proposals/"+first, "decision=accept")
+	browser.post(303, "/proposals/"+first, "decision=accept")
 	browser.post(409, "/proposals/"+first, "decision=reject")
 	browser.post(409, "/proposals/"+second, "decision=accept")
 	browser.post(303, "/proposals/"+second, "decision=reject")
@@ -76,7 +77,10 @@ func TestUploadAndImport(t *testing.T) {
 	upload(browser, 422, "%PDF-1.7")
 	upload(browser, 413, strings.Repeat("x", maxRequest))
 	id := strings.TrimPrefix(upload(browser, 303, cv).header.Get("Location"), "/submissions/")
-	upload(browser, 404, cv)
+	if again := upload(browser, 303, cv).header.Get("Location"); again != "/submissions/"+id {
+		t.Errorf("a double click leads to %s, want submission %s", again, id)
+	}
+	upload(browser, 404, cv+"and Rust")
 	alex.ok("getSubmission", id).has(t, "field_paths", `["/name","/skills"]`)
 	alex.ok("getEvidence", id, "paths=/skills").has(t, "fields.0.value", `"Go\nand SQL"`)
 
@@ -84,4 +88,22 @@ func TestUploadAndImport(t *testing.T) {
 	imported := alex.ok("importAttachment", attachment, `{"idempotency_key":"k"}`)
 	alex.ok("importAttachment", attachment, `{"idempotency_key":"k"}`).has(t, "", imported.body)
 	alex.ok("listSubmissions").has(t, "#", "3")
+}
+
+func TestSeveralProposalsCanBeAccepted(t *testing.T) {
+	alex, _ := seeded(t)
+	id, browser := alex.ok("listSubmissions").Get("0.id").Str, alex.signIn()
+	propose := func(path, value string) string {
+		return "/proposals/" + alex.ok("createProposal", id, fmt.Sprintf(`{"expected_revision":1,"changes":[{"path":%q,"value":%q}]}`, path, value)).Get("id").Str
+	}
+	accept := func() string {
+		return "decision=accept&fingerprint=" + alex.ok("getSubmission", id).Get("fingerprint").Str
+	}
+	skills, headline, skillsAgain, firstPage := propose("/skills", "SQL"), propose("/headline", "Lead"), propose("/skills", "Go"), accept()
+	browser.post(303, skills, firstPage)
+	browser.post(303, headline, firstPage)
+	browser.post(409, skillsAgain, firstPage)
+	browser.shows("/submissions/"+id, "replaces that change", "What will be exported", "[hidden] builds data pipelines")
+	browser.post(303, skillsAgain, accept())
+	alex.ok("getEvidence", id, "paths=/skills&paths=/headline").has(t, "fields.#.value", `["Go","Lead"]`)
 }

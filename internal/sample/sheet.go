@@ -86,6 +86,10 @@ func texts(item gjson.Result, names ...string) (all []string) {
 			all = append(all, value.Str)
 		}
 	}
+	return nonEmpty(all...)
+}
+
+func nonEmpty(all ...string) []string {
 	return slices.DeleteFunc(all, func(text string) bool { return text == "" })
 }
 

@@ -3,7 +3,6 @@ package sample
 import (
 	"cmp"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -26,6 +25,8 @@ type submission struct {
 	Fields []field
 	// Approved is the fingerprint that a person last approved.
 	Approved string
+	// Changed is, for each field that a proposal has changed, the revision that this made.
+	Changed map[string]int
 }
 
 type field struct {
@@ -54,8 +55,6 @@ const (
 var (
 	contactPaths = []string{"/name", "/email", "/phone"}
 	fieldPaths   = slices.Concat(contactPaths, []string{"/location", "/headline", "/summary", "/experience", "/education", "/skills"})
-	// An email address, a number that starts with +, or nine or more digits with at most one mark between them.
-	contactDetail = regexp.MustCompile(`[^\s@]+@[^\s@]*\w|\+\d[\d ().-]{5,}\d|\(?\d(\)?[ .-]?\d){8,}`)
 )
 
 // revise stores new content, which no earlier approval covers.
@@ -87,23 +86,9 @@ func (s submission) shared(f field) field {
 	if slices.Contains(contactPaths, f.Path) {
 		return field{f.Path, masked, masked}
 	}
-	var names []string
-	if name, err := s.field("/name"); err == nil {
-		_, written, _ := strings.Cut(name.Quote, ":")
-		names = word.FindAllString(strings.ToLower(name.Value+" "+written), -1)
-	}
-	mask := func(text string) string {
-		return word.ReplaceAllStringFunc(contactDetail.ReplaceAllString(text, masked), func(w string) string {
-			if slices.Contains(names, strings.ToLower(w)) {
-				return masked
-			}
-			return w
-		})
-	}
-	return field{f.Path, mask(f.Value), mask(f.Quote)}
+	mask := s.mask()
+	return field{f.Path, mask.apply(f.Value), mask.apply(f.Quote)}
 }
-
-var word = regexp.MustCompile(`[\pL\pM]{2,}`)
 
 type submissionFilter struct {
 	Query         string
@@ -152,20 +137,28 @@ func getEvidence(c *call, in struct{ Paths []string }) (evidence, error) {
 
 func createProposal(c *call, p proposal) (proposal, error) {
 	s, err := submissions.requested(c)
-	if err == nil {
-		// Tried on a copy that is not saved, to refuse now what could never be accepted.
-		err = s.apply(p)
-	}
 	if err != nil {
+		return p, err
+	}
+	if int(p.Revision) != s.Revision {
+		return p, refuse(http.StatusConflict, "REVISION_STALE", "The proposal is for revision %d, but the submission is at revision %d.", p.Revision, s.Revision)
+	}
+	// Tried on a copy that is not saved, to refuse now what could never be accepted.
+	if err := s.apply(p); err != nil {
 		return p, err
 	}
 	p.ID, p.SubmissionID, p.Status = newID(), s.ID, "pending"
 	return p, proposals.put(c, s.ID, p.ID, p)
 }
 
-func (s submission) apply(p proposal) error {
-	if int(p.Revision) != s.Revision {
-		return refuse(http.StatusConflict, "REVISION_STALE", "The proposal is for revision %d, but the submission is at revision %d.", p.Revision, s.Revision)
+// Overtaken reports whether one of the proposal's fields has changed since it was written.
+func (s submission) Overtaken(p proposal) bool {
+	return slices.ContainsFunc(p.Changes, func(f field) bool { return s.Changed[f.Path] > int(p.Revision) })
+}
+
+func (s *submission) apply(p proposal) error {
+	if s.Changed == nil {
+		s.Changed = map[string]int{}
 	}
 	for _, change := range p.Changes {
 		f, err := s.field(change.Path)
@@ -175,7 +168,7 @@ func (s submission) apply(p proposal) error {
 		if strings.Contains(change.Value, masked) {
 			return badRequest("The new value of %s holds %s, which would replace the text that it hides. Write the value without that part.", change.Path, masked)
 		}
-		f.Value = change.Value
+		f.Value, s.Changed[f.Path] = change.Value, s.Revision+1
 	}
 	return nil
 }

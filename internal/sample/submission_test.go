@@ -37,7 +37,7 @@ func TestAProposalCannotStoreTheMask(t *testing.T) {
 }
 
 func TestSharingPolicy(t *testing.T) {
-	s := submission{metadata{FieldPaths: []string{"/name"}}, []field{{"/name", "Zoë Placeholder", "Name: Zoe Placeholder"}}, ""}
+	s := submission{metadata: metadata{FieldPaths: []string{"/name"}}, Fields: []field{{"/name", "Zoë Placeholder", "Name: Zoe Placeholder"}}}
 	for text, want := range map[string]string{
 		"ZOË, or Zoe, leads":             "[hidden], or [hidden], leads",
 		"Write to z@example.com.":        "Write to [hidden].",

@@ -34,8 +34,8 @@ func TestThePagesApp(t *testing.T) {
 	c := startChat(t)
 
 	c.run("shows the pages, and downloads them even after the link has expired", nil, func(t *testing.T, c chat, d *sampletest.Deployment) {
-		rig.Contains(t, c.call("view_resume", "%s", byID(resumeID(d))), "2 pages", "% full")
-		c.showsPages(2)
+		rig.Contains(t, c.call("view_resume", "%s", byID(resumeID(d))), "1 page", "% full")
+		c.showsPages(1)
 		c.inspect("pages")
 		c.do("press", "Download")
 		first := c.do("records", "link", 1).Get("0.url").Str
@@ -61,7 +61,7 @@ func TestThePagesApp(t *testing.T) {
 
 	c.run("shows the model's pictures, and has the host save the file", []string{"openLinks"}, func(t *testing.T, c chat, d *sampletest.Deployment) {
 		c.call("view_resume", `{"id":%q,"images":true}`, resumeID(d))
-		c.showsPages(2)
+		c.showsPages(1)
 		c.do("press", "Download")
 		fetchPDF(t, c.do("records", "file", 1).Get("0.contents.0.uri").Str)
 	})

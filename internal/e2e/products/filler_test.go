@@ -55,7 +55,7 @@ func TestStandardKeepsTagsBesideAFiller(t *testing.T) {
 	const letter = `{"id":%q,"target":"cover-letter"}`
 	w.refuses("no cover letter", "download_resume_pdf", letter, id)
 	w.REST(0, http.MethodPatch, "/resumes/"+id, `{"operations":[{"op":"add","path":"/coverLetter","value":"Dear team,"}]}`).Want(t, http.StatusOK)
-	w.downloads(w.Call("download_resume_pdf", letter, id), "cover-letter.pdf")
+	w.downloads(w.Call("download_resume_pdf", letter, id), "cover letter.pdf")
 }
 
 func TestHiresweepKeepsNotesBesideAFiller(t *testing.T) {

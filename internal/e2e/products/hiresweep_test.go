@@ -78,7 +78,7 @@ func (w tour) manageWithHiresweep(id string) {
 
 	shared := w.Call("update_resume", `{"id":%q,"isPublic":true}`, copied).Get("shareUrl").Str
 	rig.Contains(w.T, rig.Do(w.T, http.MethodGet, shared, "").Body, "Jane Placeholder")
-	w.downloads(w.Call("download_resume_pdf", `{"id":%q}`, copied), "pm.pdf")
+	w.downloads(w.Call("download_resume_pdf", `{"id":%q}`, copied), "Product Manager.pdf")
 	w.has(w.Call("get_resume_statistics", `{"id":%q}`, copied), "[isPublic,views,downloads]", "[true,1,1]")
 	w.Call("delete_resume", `{"id":%q}`, copied)
 	w.has(w.stored("/resumes/"+copied), "code", `"NOT_FOUND"`)

@@ -82,7 +82,7 @@ func (w tour) tailorACopy(id string) {
 	w.refuses("slug", "update_resume", `{"id":%q,"slug":"software-engineer"}`, copied)
 	shared := w.Call("update_resume", `{"id":%q,"slug":"bank","isPublic":true}`, copied)
 	rig.Contains(w.T, rig.Do(w.T, http.MethodGet, shared.Get("shareUrl").Str, "").Body, "Platform Engineer")
-	w.downloads(w.Call("download_resume_pdf", `{"id":%q}`, copied), "bank.pdf")
+	w.downloads(w.Call("download_resume_pdf", `{"id":%q}`, copied), "For the bank.pdf")
 
 	w.Call("lock_resume", `{"id":%q}`, copied)
 	rig.Contains(w.T, w.Call("view_resume", `{"id":%q}`, copied).Get("pages.0.starts").Str, "Alex Example")

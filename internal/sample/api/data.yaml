@@ -65,7 +65,7 @@ schemas:
           theme: {type: string, enum: [light, dark], default: light}
           fonts:
             fields:
-              body: {type: string, enum: [sans, serif, mono], default: sans}
+              body: {type: string, enum: [sans, serif, mono], default: sans, description: For the web page. The PDF is always sans.}
           colors:
             fields:
               primary: {type: string, pattern: "^#[0-9a-fA-F]{6}$", default: "#1f5f8b", description: "The accent, as #rrggbb."}
