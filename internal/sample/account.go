@@ -153,7 +153,11 @@ type newKey struct {
 }
 
 func createKey(c *call, key newKey) (newKey, error) {
-	key.ID, key.Key = newID(), keyPrefix+rand.Text()
+	return storeKey(c, key.Name, keyPrefix+rand.Text())
+}
+
+func storeKey(c *call, name, secret string) (newKey, error) {
+	key := newKey{newID(), name, secret}
 	stored := credential{ID: key.ID, Name: key.Name, Hash: hash(key.Key), Created: now()}
 	return key, keys.put(c, "", stored.Hash, stored)
 }

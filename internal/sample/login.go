@@ -47,12 +47,15 @@ func logIn(c *call) (view, error) {
 }
 
 func logOut(c *call) (view, error) {
-	cookie, err := c.request.Cookie(sessionCookie)
-	if err != nil {
-		return view{}, err
-	}
 	c.setSession("", -1)
-	return view{Location: "/login"}, sessions.remove(c, hash(cookie.Value))
+	cookie, err := c.request.Cookie(sessionCookie)
+	if err == nil {
+		_, err = c.redeem(sessions, cookie.Value)
+	}
+	if errors.Is(err, http.ErrNoCookie) || errors.Is(err, errUnauthorized) { // Signed out already.
+		return view{Location: "/login"}, nil
+	}
+	return view{Location: "/login"}, cmp.Or(err, sessions.remove(c, hash(cookie.Value)))
 }
 
 func (c *call) setSession(secret string, seconds int) {
@@ -68,24 +71,35 @@ func showKeys(c *call) (view, error) { return keysView(c, "") }
 func keysView(c *call, fresh string) (view, error) {
 	all, err := keys.list(c, "")
 	return view{Template: "keys", Title: "API keys", Data: struct {
-		Fresh string
-		Keys  []credential
-	}{fresh, all}}, err
+		Fresh, Form string
+		Keys        []credential
+	}{fresh, rand.Text(), all}}, err
 }
 
+// addKey derives the key from the form's random value and the session. So a reload or a
+// double click shows the same key, although only its hash is stored.
 func addKey(c *call) (view, error) {
 	key := newKey{Name: cmp.Or(strings.TrimSpace(c.request.PostFormValue("name")), "Unnamed key")}
 	if err := inputValidators()["createKey"](must(encode(object{"name": key.Name}))); err != nil {
 		return view{}, err
 	}
-	key, err := createKey(c, key)
-	if err != nil {
+	secret := keyPrefix + hash(must(c.request.Cookie(sessionCookie)).Value, cmp.Or(c.request.PostFormValue("form"), rand.Text()), key.Name)[:32]
+	if _, err := once(c, idempotent{secret}, "key", func() (string, error) {
+		key, err := storeKey(c, key.Name, secret)
+		return key.ID, err
+	}); err != nil {
 		return view{}, err
 	}
-	return keysView(c, key.Key)
+	if _, err := keys.get(c, hash(secret)); isMissing(err) { // It has been deleted since.
+		return view{Location: "/keys"}, nil
+	}
+	return keysView(c, secret)
 }
 
 func dropKey(c *call) (view, error) {
 	_, err := deleteKey(c)
+	if isMissing(err) { // A double click.
+		err = nil
+	}
 	return view{Location: "/keys"}, err
 }

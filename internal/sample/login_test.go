@@ -49,6 +49,7 @@ func TestOnlyThePasswordSignsIn(t *testing.T) {
 	alex.with("Sec-Fetch-Site", "cross-site").post(403, "/login", alex.credentials())
 	browser := alex.signIn()
 	browser.post(303, "/logout", "")
+	browser.post(303, "/logout", "")
 	browser.refused("401 UNAUTHORIZED", "getMe")
 }
 
@@ -61,6 +62,26 @@ func TestKeysPageShowsAKeyOnce(t *testing.T) {
 	if strings.Contains(browser.shows("/keys", "&lt;i&gt;CI", "last used"), key) {
 		t.Error("the key is shown again")
 	}
-	browser.post(303, regexp.MustCompile(`/keys/\w+/delete`).FindString(page), "")
+	browser.post(303, keyDeletion.FindString(page), "")
 	alex.with(keyHeader, key).refused("401 UNAUTHORIZED", "getMe")
+}
+
+var keyDeletion = regexp.MustCompile(`/keys/\w+/delete`)
+
+func TestOneFormMakesOneKey(t *testing.T) {
+	alex, _ := seeded(t)
+	browser := alex.signIn()
+	newForm := func() string {
+		return "name=CI&form=" + regexp.MustCompile(`name="form" value="(\w+)"`).FindStringSubmatch(browser.shows("/keys"))[1]
+	}
+	form, shown := newForm(), regexp.MustCompile(keyPrefix+`\w+`).FindString
+	key, reloaded := shown(browser.post(200, "/keys", form).body), browser.post(200, "/keys", form).body
+	if shown(reloaded) != key || len(keyDeletion.FindAllString(reloaded, -1)) != 2 {
+		t.Errorf("a reload must show %s again, beside the starter key only:\n%s", key, reloaded)
+	}
+	browser.post(303, keyDeletion.FindString(reloaded), "")
+	browser.post(303, keyDeletion.FindString(reloaded), "")
+	browser.post(303, "/keys", form)
+	alex.with(keyHeader, key).refused("401 UNAUTHORIZED", "getMe")
+	alex.with(keyHeader, shown(browser.post(200, "/keys", newForm()).body)).ok("getMe")
 }

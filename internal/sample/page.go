@@ -32,18 +32,19 @@ type view struct {
 	Location string
 	Status   int
 	Email    string
+	Links    []Link
 }
 
 func (p *Product) routePages() {
 	for pattern, show := range map[string]func(*call) (view, error){
 		"GET /login":                 showLogin,
 		"POST /login":                logIn,
+		"POST /logout":               logOut,
 		"GET /shared/{owner}/{slug}": showShared,
 	} {
 		p.mux.Handle(pattern, p.page(show))
 	}
 	for pattern, show := range map[string]func(*call) (view, error){
-		"POST /logout":                   logOut,
 		"GET /{$}":                       showResumes,
 		"GET /resumes/{id}":              showResume,
 		"GET /keys":                      showKeys,
@@ -96,6 +97,7 @@ func (p *Product) page(show func(*call) (view, error)) http.HandlerFunc {
 			http.Redirect(w, r, v.Location, http.StatusSeeOther)
 			return
 		}
+		v.Links = p.Links
 		var page bytes.Buffer
 		if err := templates.ExecuteTemplate(&page, v.Template, v); err != nil {
 			sendProblem(w, err)

@@ -13,9 +13,15 @@ import (
 
 // Product is a running sample service.
 type Product struct {
+	// Links are added to the menu of a signed-in user. Set them before serving.
+	Links []Link
+
 	db  *sql.DB
 	mux *http.ServeMux
 }
+
+// Link is an entry of the menu.
+type Link struct{ Label, URL string }
 
 // Open starts the service on the data in dir, which it creates if need be.
 func Open(dir string) (*Product, error) {

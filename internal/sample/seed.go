@@ -24,9 +24,11 @@ Headline: Customer Support Lead
 Experience: Led a team of 12 at Example Hotels for four years.
 Skills: Coaching, rotas, help-centre writing`
 
-// Seed returns two placeholder users, and gives them something to work on the
-// first time. Only hashes are stored, so each call issues a further password
-// and key for each user; earlier ones stay good.
+// seededUsers holds the placeholder users' secrets in the clear, so that the demo can print them at each start.
+const seededUsers table[User] = "seeded user"
+
+// Seed returns two placeholder users, and gives them something to work on the first
+// time. Their passwords and keys stay the same, unless a key has been deleted.
 func (p *Product) Seed() ([]User, error) {
 	var users []User
 	c := &call{}
@@ -45,7 +47,7 @@ func (p *Product) Seed() ([]User, error) {
 			if err != nil {
 				return err
 			}
-			user, err := c.issueCredentials()
+			user, err := seededCredentials(c)
 			if err != nil {
 				return err
 			}
@@ -54,6 +56,15 @@ func (p *Product) Seed() ([]User, error) {
 		return nil
 	})
 	return users, err
+}
+
+func seededCredentials(c *call) (User, error) {
+	user, err := seededUsers.getOrZero(c, c.user.ID)
+	if _, keyErr := keys.get(c, hash(user.Key)); err != nil || !isMissing(keyErr) {
+		return user, cmp.Or(err, keyErr)
+	}
+	user, err = c.issueCredentials()
+	return user, cmp.Or(err, seededUsers.put(c, "", user.ID, user))
 }
 
 func furnish(c *call, title string, data []byte) error {
