@@ -30,7 +30,7 @@ func init() {
 		Name:  "demo",
 		Usage: "[--listen ADDR] [--data DIR] [--json]",
 		Short: "Runs the gateway in front of a sample resume product",
-		Long:  "Starts a small resume product and the gateway on loopback, with two users, and prints how to connect each client.",
+		Long:  "Starts a small resume product and the gateway on loopback, with two sample users, and prints how to connect each client.",
 		CobraFunc: func(command *cobra.Command) {
 			listen := command.Flags().String("listen", "127.0.0.1:8080", "The loopback address to serve on; port 0 picks a free one")
 			data := command.Flags().String("data", "", "A folder to keep the data in (default: a temporary one, removed on exit)")
@@ -62,6 +62,7 @@ func runDemo(listen, data string, asJSON bool) (err error) {
 	if err != nil {
 		return err
 	}
+	product.Links = []sample.Link{{Label: "Connect", URL: "/mcp/connect"}, {Label: "Assistants", URL: "/mcp/account"}}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return err
@@ -126,6 +127,7 @@ func (d demo) caddyfile(listen, product, data string) string {
 			storage file_system `+"`%s`"+`
 			log {
 				include http.handlers.mcp_gateway
+				level WARN
 				format filter {
 					request>headers>X-Api-Key delete
 				}

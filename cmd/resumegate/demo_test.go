@@ -50,7 +50,9 @@ func TestDemo(t *testing.T) {
 		rig.Contains(t, string(output), want)
 	}
 	stop()
+	first := running.Users[0]
 	running, stop = startDemo(t, "--listen", "127.0.0.1:0", "--data", data)
+	rig.Equal(t, "the first user after a restart", running.Users[0], first)
 	rig.Equal(t, "after a restart", rig.Do(t, http.MethodGet, running.API+"/resumes/"+id, "", "x-api-key", key).Get("name").Str, "Kept")
 	stop()
 }

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
 	"github.com/resumegate/resumegate/gateway/page"
@@ -35,36 +37,57 @@ func newDemo(origin string, users []sample.User) demo {
 	return d
 }
 
+// suggestions are things to ask an assistant that is signed in as the first user, in this order.
+var suggestions = []string{
+	"Show me my Software Engineer resume.",
+	`Add Terraform to its skills, and say "Coached" instead of "Mentored".`,
+	"Give it the classic template in dark green, and show me how it looks.",
+	"Undo the new look, but keep the other edits.",
+	"How does it differ from my Next role resume?",
+}
+
 func (d demo) print(to io.Writer, asJSON bool) error {
 	if asJSON {
 		return json.NewEncoder(to).Encode(d)
 	}
 	var text strings.Builder
 	endpoint := d.Endpoints[demoProfiles[0]]
-	fmt.Fprintf(&text, "\nThe sample product is at %s. Open a resume there, and watch it change as your assistant edits.\n\nUsers\n", d.URL)
+	fmt.Fprintf(&text, "\nA sample resume product is running behind resumegate. Its users are made up.\n\n1. Open %s, sign in, and open a resume.\n\n", d.URL)
 	for _, user := range d.Users {
-		fmt.Fprintf(&text, "  %s\n    password  %s\n    API key   %s\n", user.Email, user.Password, user.Key)
+		fmt.Fprintf(&text, "   %-17s password %s   API key %s\n", user.Email, user.Password, user.Key)
 	}
-	text.WriteString("\nMCP endpoints\n")
-	for _, profile := range demoProfiles {
-		fmt.Fprintf(&text, "  %-10s %s\n", profile, d.Endpoints[profile])
-	}
-	var hosted []string
+	fmt.Fprintf(&text, "\n2. Connect an assistant to %s\n", endpoint)
+	var hosted, others []string
 	for _, client := range page.Clients("Resumes", endpoint) {
-		if client.Hosted {
+		switch {
+		case client.Hosted:
 			hosted = append(hosted, client.Name)
-			continue
-		}
-		fmt.Fprintf(&text, "\n%s\n", client.Name)
-		for _, step := range client.Steps {
-			fmt.Fprintf(&text, "  %s\n", step.Text)
-			for line := range strings.Lines(step.Code) {
-				fmt.Fprintf(&text, "    %s\n", strings.TrimRight(line, "\n"))
+		case !strings.Contains(client.Steps[0].Code, " mcp add "):
+			others = append(others, client.Name)
+		default:
+			fmt.Fprintf(&text, "\n   %s\n", client.Name)
+			for _, step := range client.Steps {
+				fmt.Fprintf(&text, "     %s\n", cmp.Or(step.Code, step.Text))
 			}
 		}
 	}
-	fmt.Fprintf(&text, "\n%s connect from their makers' servers, so they need a public HTTPS deployment.\nAll steps, with API keys too: %s/connect\n", strings.Join(hosted, " and "), endpoint)
-	fmt.Fprintf(&text, "\nWith no client\n  resumegate mcp call --url %s --key %s list_resumes\n\nCtrl-C stops the demo.\n\n", endpoint, d.Users[0].Key)
+	fmt.Fprintf(&text, "\n   %s, and API keys: %s/connect\n", strings.Join(others, ", "), endpoint)
+	fmt.Fprintf(&text, "   %s connect from their makers' servers, so they need a public HTTPS deployment.\n", strings.Join(hosted, " and "))
+	fmt.Fprintf(&text, "\n3. As %s, ask these in turn, and watch the page change.\n\n   %s\n", d.Users[0].Email, strings.Join(suggestions, "\n   "))
+	fmt.Fprintf(&text, "\nWith no assistant:\n   %s mcp call --url %s --key %s list_resumes\n", program(), endpoint, d.Users[0].Key)
+	text.WriteString("\nThe same product, with other profiles' tools:\n")
+	for _, profile := range demoProfiles[1:] {
+		fmt.Fprintf(&text, "   %-10s %s\n", profile, d.Endpoints[profile])
+	}
+	text.WriteString("\nCtrl-C stops the demo.\n\n")
 	_, err := io.WriteString(to, text.String())
 	return err
+}
+
+// program is how the user runs this program. `go run` leaves none on their PATH.
+func program() string {
+	if strings.Contains(os.Args[0], "go-build") {
+		return "go run ./cmd/resumegate"
+	}
+	return os.Args[0]
 }
