@@ -18,7 +18,7 @@ import (
 var (
 	pattern  = flag.String("cases", "", "run only the cases whose names match this `regexp`")
 	rounds   = flag.Int("rounds", 5, "how many times each case is measured")
-	duration = flag.Duration("duration", 500*time.Millisecond, "how long a case runs in one round")
+	duration = flag.Duration("duration", 400*time.Millisecond, "how long a case runs in one round")
 	profiles = flag.String("profiles", "", "save each case's CPU and allocation profiles in this `folder` (a relative one starts at the package's)")
 )
 
@@ -132,6 +132,9 @@ func TestEveryCaseGetsItsReply(t *testing.T) {
 			t.Logf("%s needs %s", s, lacking)
 			continue
 		}
+		if s.tenth != "" {
+			continue // It differs from the case before it only in size.
+		}
 		ready, err := l.prepare(s, min(s.crowd(), 2))
 		s.check(t, err)
 		for _, side := range []load{ready.subject, ready.floor} {
@@ -148,7 +151,7 @@ func TestAPatchAfterAReadIsOneRequest(t *testing.T) {
 	l.shared = map[string]server{}
 	for _, w := range []work{patch, patchItems} {
 		s := scenario{work: w, size: "20KB"}
-		_, connect := l.connect(s, l.resume(s.size))
+		_, connect := l.connect(s, l.resume(s))
 		c := connect()
 		defer c.transport.CloseIdleConnections()
 		check(t, c.ask(t.Context(), w.first(c)))

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -17,10 +19,18 @@ const (
 	liveNative  = "live-native"
 )
 
-// realResume stands among the sizes for Reactive Resume's sample, under its own schema.
-const realResume = "real"
+// The profiles, other than testdata/profile.yaml. With realProfile the resume is Reactive Resume's sample.
+const (
+	realProfile      = "real"
+	unguardedProfile = "unguarded"
+	childrenProfile  = "children"
+)
 
-const usualClients = 16
+const (
+	usualClients = 16
+	// growthClients is few enough that a round of slow calls ends soon after its time.
+	growthClients = 4
+)
 
 // scenario is one row of the report. What it leaves unset is the usual: the
 // gateway, an API key, bbolt, the handshake era and usualClients.
@@ -30,10 +40,17 @@ type scenario struct {
 	size                     string
 	server, auth, store, era string
 	clients                  int
+	// grows marks a case of the table growth, which has no plain proxy beside it.
+	grows bool
+	// tenth is the size of the same work at a tenth of this one, if there is such a case.
+	tenth string
 }
 
 func (s scenario) String() string {
 	name := strings.Fields(fmt.Sprintln(s.server, s.name, s.size, s.auth, s.store, s.era))
+	if s.grows {
+		name = slices.Insert(name, 0, "growth")
+	}
 	if s.clients != 0 {
 		name = append(name, fmt.Sprint("clients=", s.clients))
 	}
@@ -42,14 +59,26 @@ func (s scenario) String() string {
 
 func (s scenario) live() bool { return s.server == liveGateway || s.server == liveNative }
 
-func (s scenario) crowd() int { return cmp.Or(s.clients, usualClients) }
+func (s scenario) crowd() int {
+	if s.grows {
+		return growthClients
+	}
+	return cmp.Or(s.clients, usualClients)
+}
+
+// count is the number in a size such as "jobs=5", or else 1.
+func (s scenario) count() int {
+	_, number, _ := strings.Cut(s.size, "=")
+	count, _ := strconv.Atoi(number)
+	return max(count, 1)
+}
 
 // scenarios varies one thing at a time, around the cases that have targets.
 func scenarios() []scenario {
 	call1, call20 := scenario{work: small, size: "1KB"}, scenario{work: large, size: "20KB"}
 	read20, patch20 := scenario{work: read, size: "20KB"}, scenario{work: patch, size: "20KB"}
 	list := scenario{work: listTools}
-	all := []scenario{call1, call20, read20, patch20, list, {work: jq, size: "4KB"}, {work: outline}, {work: itemView}}
+	all := []scenario{call1, call20, read20, patch20, list, {work: jq, size: "resumes=20"}, {work: outline}, {work: itemView}}
 	for _, w := range []work{readChanged, patchItems, readPart, preview, refused, prompt, resource} {
 		all = append(all, scenario{work: w, size: "20KB"})
 	}
@@ -59,16 +88,27 @@ func scenarios() []scenario {
 			all = append(all, s)
 		}
 	}
-	for _, size := range []string{"2KB", "200KB", realResume} {
-		vary(func(s *scenario) { s.size = size }, read20, patch20)
-	}
+	vary(func(s *scenario) { s.size = "200KB" }, read20, patch20)
+	vary(func(s *scenario) { s.size, s.profile = "real", realProfile }, read20, patch20)
 	vary(func(s *scenario) { s.auth = "token" }, call1, patch20, list, scenario{work: refresh})
 	vary(func(s *scenario) { s.auth = "jwt" }, call1, patch20)
+	for _, way := range []string{"password", "cookie", "provider", "introspection", "exchange", "assertion"} {
+		vary(func(s *scenario) { s.auth = way }, call1)
+	}
+	for _, way := range []string{"token", "password", "cookie", "provider"} {
+		all = append(all, scenario{work: signingIn, auth: way})
+	}
 	vary(func(s *scenario) { s.store = "redis" }, call1, patch20)
 	vary(func(s *scenario) { s.auth, s.store = "token", "redis" }, call1, scenario{work: refresh})
 	vary(func(s *scenario) { s.era = modernEra }, call1, read20, list)
 	for _, clients := range []int{1, 256} {
 		vary(func(s *scenario) { s.clients = clients }, call1, read20, patch20)
+	}
+	for _, row := range growth {
+		tenth := ""
+		for size := range strings.FieldsSeq(row.sizes) {
+			all, tenth = append(all, scenario{work: row.work, size: size, grows: true, tenth: tenth}), size
+		}
 	}
 	all = append(all,
 		scenario{server: jedisct1, work: smallCall("getStatistics"), size: "1KB"}, scenario{server: jedisct1, work: largeCall("getResume"), size: "20KB"},
@@ -91,7 +131,7 @@ func (s scenario) lacks() string {
 	switch {
 	case s.store == "redis" && !onPath("redis-server") && !onPath("valkey-server"):
 		return "redis-server on PATH"
-	case s.size == realResume && os.Getenv("RESUMEGATE_SHARED") == "":
+	case s.profile == realProfile && os.Getenv("RESUMEGATE_SHARED") == "":
 		return "RESUMEGATE_SHARED"
 	case s.server == ivotoby && !onPath(ivotobyProgram):
 		return ivotobyProgram + " on PATH"

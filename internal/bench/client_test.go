@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"sync/atomic"
+
+	"github.com/tidwall/gjson"
 )
 
 const (
@@ -28,17 +30,21 @@ type client struct {
 	transport *http.Transport
 	// id is that of the caller's resume, and data is that resume at the start.
 	id, data string
+	// count is how many the case has of what it grows by: items, pages or the like.
+	count int
 	// body is the last reply's, and session the last MCP session that was named.
 	body    bytes.Buffer
 	session string
 	// refreshToken is set for a caller who has signed in.
 	refreshToken string
+	// signInAnother signs a new user in as this one was, and returns their token.
+	signInAnother func() string
 	// await, if set, fetches the reply to a request that was only accepted.
 	await func(ctx context.Context, id string) error
 }
 
 func newClient(url, era, id, data string) *client {
-	return &client{url: url, id: id, data: data, transport: &http.Transport{DisableCompression: true, ReadBufferSize: 64 << 10}, header: http.Header{
+	return &client{url: url, count: 1, id: id, data: data, transport: &http.Transport{DisableCompression: true, ReadBufferSize: 64 << 10}, header: http.Header{
 		"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}, "Mcp-Protocol-Version": {era},
 	}}
 }
@@ -58,6 +64,9 @@ func (c *client) do(ctx context.Context, method, url, body string) error {
 	if session := response.Header.Get("Mcp-Session-Id"); session != "" {
 		c.session = session
 	}
+	if next, err := response.Location(); err == nil && response.StatusCode == http.StatusSeeOther {
+		return c.do(ctx, http.MethodGet, next.String(), "")
+	}
 	c.body.Reset()
 	if _, err = c.body.ReadFrom(response.Body); err == nil && response.StatusCode >= http.StatusMultipleChoices {
 		return fmt.Errorf("%s: %.600s", response.Status, &c.body)
@@ -74,6 +83,11 @@ func (c *client) holds(parts ...string) error {
 		}
 	}
 	return nil
+}
+
+// result returns a member of the last tool result.
+func (c *client) result(name string) gjson.Result {
+	return gjson.Get(gjson.GetBytes(c.body.Bytes(), "result.content.0.text").Str, name)
 }
 
 // toolError is in a tool's error and nowhere else, since quotes within a text are escaped.

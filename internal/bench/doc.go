@@ -7,7 +7,7 @@
 // where what they need is present, and are listed as left out otherwise:
 //
 //	redis      redis-server or valkey-server on PATH
-//	real       RESUMEGATE_SHARED, for Reactive Resume's schema and sample resume
+//	real       (and import) RESUMEGATE_SHARED, for Reactive Resume's OpenAPI document and sample resume
 //	jedisct1   openapi-mcp on PATH, from jedisct1/openapi-mcp
 //	ivotoby    openapi-mcp-server on PATH, from npm's @ivotoby/openapi-mcp-server
 //	fastmcp    RESUMEGATE_BENCH_PYTHON, a Python that can import fastmcp

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/resumegate/resumegate/gateway/document/source/sourcetest"
 	"github.com/resumegate/resumegate/internal/need"
 	"github.com/resumegate/resumegate/internal/rawjson"
 	"github.com/resumegate/resumegate/internal/rig"
@@ -30,7 +31,7 @@ type lab struct {
 	t    testing.TB
 	mock *mock
 	// issue signs a JWT.
-	issue func(user, audience string) string
+	issue func(user, audience, nonce string) string
 	// shared, if not nil, lets cases with the same settings use one process. Measured
 	// cases do not: what one leaves on the heap changes how often the next collects.
 	shared map[string]server
@@ -38,7 +39,7 @@ type lab struct {
 
 func newLab(t testing.TB) *lab {
 	m := startMock(t)
-	return &lab{t: t, mock: m, issue: serveIssuer(t, m)}
+	return &lab{t: t, mock: m, issue: serveSignIn(t, m)}
 }
 
 func (l *lab) process(settings string, start func() server) server {
@@ -63,24 +64,23 @@ func serverOf(caddy *rig.Caddy, path string) server {
 
 // gateway is Caddy with the scenario's gateway over the mock. Its audit log goes to a file.
 func (l *lab) gateway(s scenario) server {
-	return l.process(fmt.Sprint(s.auth, s.store, s.size == realResume), func() server { return l.newGateway(s) })
+	return l.process(fmt.Sprint(s.auth, s.store, s.profile), func() server { return l.newGateway(s) })
 }
 
 func (l *lab) newGateway(s scenario) server {
 	caddy := rig.New(l.t)
-	profile := caddy.Write("profile.yaml", string(must(os.ReadFile("testdata/profile.yaml"))(l.t)))
-	if s.size == realResume {
-		caddy.Write("schema.json", string(need.Shared(l.t, "reactive-resume/schema.json")))
-		profile = caddy.Write("real.yaml", "extends: profile.yaml\ndocuments: {resume: {schema: schema.json}}\n")
+	api, way := "/api", ways[s.auth]
+	for _, name := range []string{"profile.yaml", "real.yaml", "unguarded.yaml"} {
+		caddy.Write(name, string(must(os.ReadFile("testdata/"+name))(l.t)))
 	}
-	lines := []string{"upstream " + l.mock.url + "/api", "profile " + profile, unreachedLimit}
-	switch s.auth {
-	case "token":
-		lines = append(lines, "oauth server {", "client "+clientID+" {", "redirect_uris "+rig.Callback, "}", "}")
-	case "jwt":
-		lines = append(lines, "oauth issuer "+l.mock.url+" {", "jwks_url "+l.mock.url+jwksPath, "}",
-			"credential header x-api-key "+serviceKey, "credential user_header "+userHeader)
+	profile := "extends: " + cmp.Or(s.profile, "profile") + ".yaml\n"
+	if s.profile == childrenProfile {
+		api, profile = "/tree", "extends: base\nkeys: {header: X-Api-Key, identify: GET /api/me, subject: .id}"+sourcetest.Documents
 	}
+	if way.login != "" {
+		profile += "login: " + way.login
+	}
+	lines := []string{"upstream " + l.mock.url + api, "profile " + caddy.Write("case.yaml", profile), unreachedLimit, strings.ReplaceAll(way.settings, "MOCK", l.mock.url)}
 	if s.store == "redis" {
 		lines = append(lines, "store redis "+need.Redis(l.t).URL)
 	}
@@ -93,11 +93,15 @@ func startGateway(caddy *rig.Caddy, lines ...string) server {
 	return serverOf(caddy, "/mcp")
 }
 
-func (l *lab) resume(size string) string {
-	if size == realResume {
-		return rawjson.Compact([]byte(gjson.GetBytes(need.Shared(l.t, "reactive-resume/sample-resume.json"), "data").Raw))
+func (l *lab) resume(s scenario) string {
+	if s.profile != realProfile {
+		return generate(cmp.Or(sizes[s.size], sizes["20KB"]), 1)
 	}
-	return generate(cmp.Or(sizes[size], sizes["2KB"]))
+	sample := rawjson.Compact([]byte(gjson.GetBytes(need.Shared(l.t, "reactive-resume/sample-resume.json"), "data").Raw))
+	if strings.HasPrefix(s.size, "copies=") {
+		return multiply(sample, s.count())
+	}
+	return sample
 }
 
 // user returns a new user's client, which sends their API key.
@@ -115,15 +119,21 @@ func (l *lab) connect(s scenario, data string) (server, func() *client) {
 	if s.server != "" {
 		return l.connectPeer(s.server, data)
 	}
-	at := l.gateway(s)
+	at, other := l.gateway(s), data
+	if s.other != nil {
+		other = s.other(data)
+	}
 	return at, func() *client {
 		c := l.user(at, s.era, data)
+		c.count = s.count()
+		l.mock.with(c.id, func(resume *stored) { resume.restless, resume.other, resume.count = s.restless, other, c.count })
 		bearer := c.header.Get("X-Api-Key")
-		switch s.auth {
-		case "token":
-			bearer, c.refreshToken = signIn(l.t, at.url, bearer)
-		case "jwt":
-			bearer = l.issue(c.id, at.url)
+		if s.auth != "" {
+			bearer, c.refreshToken = l.signIn(s.auth, at.url, c.id)
+			c.signInAnother = func() string {
+				token, _ := l.signIn(s.auth, at.url, l.mock.addUser(data))
+				return token
+			}
 		}
 		c.header.Del("X-Api-Key")
 		c.header.Set("Authorization", "Bearer "+bearer)
@@ -135,7 +145,7 @@ func (l *lab) connect(s scenario, data string) (server, func() *client) {
 type trial struct {
 	scenario
 	subject load
-	// floor is the plain proxy doing the same. It has no clients in a live case.
+	// floor is the plain proxy doing the same. It has no clients in a live case, or one that grows.
 	floor load
 	// reply is the size of one of the subject's replies.
 	reply int
@@ -143,15 +153,12 @@ type trial struct {
 
 // prepare starts a scenario, and has each of its clients make one call.
 func (l *lab) prepare(s scenario, clients int) (*trial, error) {
-	data := l.resume(s.size)
+	data := l.resume(s)
 	at, connect := l.connect(s, data)
 	t := &trial{scenario: s, subject: load{server: at}}
 	for range clients {
 		c := connect()
 		l.t.Cleanup(c.transport.CloseIdleConnections)
-		if s.restless {
-			l.mock.makeRestless(c.id)
-		}
 		if s.first != nil {
 			if err := c.ask(l.t.Context(), s.first(c)); err != nil {
 				return nil, err
@@ -163,7 +170,7 @@ func (l *lab) prepare(s scenario, clients int) (*trial, error) {
 		}
 		t.subject.clients, t.reply = append(t.subject.clients, next), c.body.Len()
 	}
-	if s.live() {
+	if s.live() || s.grows {
 		return t, nil
 	}
 	floor := s.floor
@@ -172,7 +179,9 @@ func (l *lab) prepare(s scenario, clients int) (*trial, error) {
 	}
 	t.floor.server = l.proxy()
 	for range clients {
-		t.floor.clients = append(t.floor.clients, floor(l.user(t.floor.server, "", data)))
+		c := l.user(t.floor.server, "", data)
+		l.mock.with(c.id, func(resume *stored) { resume.count = s.count() })
+		t.floor.clients = append(t.floor.clients, floor(c))
 	}
 	return t, nil
 }

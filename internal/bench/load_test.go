@@ -30,10 +30,10 @@ type load struct {
 	rounds  []figures
 }
 
-// figures describe one burst. cpu is the server's, for each call.
+// figures describe one burst. cpu is the server's for each call, and so are the bytes allocated.
 type figures struct {
-	cpu, p50, p99 time.Duration
-	rate          float64
+	cpu, p50, p99   time.Duration
+	rate, allocated float64
 }
 
 // burst has each client call, one call after another, until the time is up or
@@ -64,6 +64,7 @@ func (l *load) measure(t testing.TB, duration time.Duration, each int) error {
 	if len(l.clients) == 0 {
 		return nil
 	}
+	allocated := l.allocated(t)
 	before, start := cpuTime(t, l.pid), time.Now()
 	took, err := l.burst(t.Context(), duration, each)
 	if err != nil {
@@ -73,8 +74,17 @@ func (l *load) measure(t testing.TB, duration time.Duration, each int) error {
 	slices.Sort(took)
 	l.rounds = append(l.rounds, figures{
 		cpu: cpu / time.Duration(calls), p50: took[calls/2], p99: took[calls*99/100], rate: float64(calls) / elapsed.Seconds(),
+		allocated: (l.allocated(t) - allocated) / float64(calls),
 	})
 	return nil
+}
+
+// allocated returns all the bytes that a Caddy has taken from Go's heap, or 0 for another server.
+func (s server) allocated(t testing.TB) float64 {
+	if s.admin == "" {
+		return 0
+	}
+	return rig.Do(t, http.MethodGet, "http://"+s.admin+"/debug/vars", "").Want(t, http.StatusOK).Get("memstats.TotalAlloc").Float()
 }
 
 // middle returns the median over the rounds.

@@ -36,7 +36,7 @@ func (s server) memory(t testing.TB, name string) float64 {
 
 // visit has so many users each read a 20 KB resume once, over so many connections.
 func (l *lab) visit(at server, clients, users int) error {
-	data, crowd := l.resume("20KB"), load{server: at}
+	data, crowd := l.resume(scenario{}), load{server: at}
 	for i := range clients {
 		c := newClient(at.url, handshakeEra, "", data)
 		l.t.Cleanup(c.transport.CloseIdleConnections)

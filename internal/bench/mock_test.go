@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -15,6 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/resumegate/resumegate/gateway/document/source/sourcetest"
 	"github.com/resumegate/resumegate/internal/rawjson"
 	"github.com/resumegate/resumegate/internal/rig"
 )
@@ -26,10 +28,11 @@ const (
 	userHeader = "X-User"
 	// lastMember ends each of the mock's replies, so that a whole one can be told from a part.
 	lastMember = "endOfReply"
+	mostListed = 200
 )
 
 // mock is the upstream: a resume API in memory that does as little as it can.
-// Each user has one resume, whose id is the user's name.
+// Each user has one resume to edit, whose id is the user's name.
 type mock struct {
 	*http.ServeMux
 	url     string
@@ -44,6 +47,11 @@ type stored struct {
 	requests int
 	// restless resumes have a new version at each read, as if someone kept editing them.
 	restless bool
+	// other is the content of every other resume in the user's list, which has count rows. The PDF has count pages.
+	other string
+	count int
+	// tree is the resume as child resources.
+	tree *sourcetest.Product
 }
 
 func (s *stored) updatedAt() string { return fmt.Sprintf("2026-01-01T00:00:00.%09dZ", s.version) }
@@ -62,19 +70,24 @@ func startMock(t testing.TB) *mock {
 	var days, rows []string
 	for day := range 20 {
 		days = append(days, fmt.Sprintf(`{"day":"2026-01-%02d","views":%d,"downloads":%d}`, day+1, 100+day*7, 10+day))
-		rows = append(rows, fmt.Sprintf(`{"id":"resume-%d","name":"Résumé for \"Example\" %[1]d","slug":"example-%[1]d","tags":["draft","engineering"],`+
-			`"isPublic":false,"isLocked":false,"createdAt":"2026-01-01T00:00:00.000Z","updatedAt":"2026-01-02T00:00:00.000Z"}`, day))
 	}
-	statistics, list := rawjson.Array(days), rawjson.Array(rows)
+	for i := range mostListed {
+		rows = append(rows, fmt.Sprintf(`{"id":"resume-%d","name":"Résumé for \"Example\" %[1]d","slug":"example-%[1]d","tags":["draft","engineering"],`+
+			`"isPublic":false,"isLocked":false,"createdAt":"2026-01-01T00:00:00.000Z","updatedAt":"2026-01-02T00:00:00.000Z"}`, i))
+	}
+	statistics := rawjson.Array(days)
 	m.route("GET /api/me", func(w http.ResponseWriter, _ *http.Request, user string, _ *stored) {
 		send(w, `{"id":"`, user, `","email":"`, user, `@example.com"}`)
 	})
-	m.route("GET /api/resumes", func(w http.ResponseWriter, _ *http.Request, _ string, _ *stored) { send(w, list) })
+	m.route("GET /api/resumes", func(w http.ResponseWriter, _ *http.Request, _ string, resume *stored) {
+		send(w, rawjson.Array(rows[:resume.count]))
+	})
 	m.route("GET /api/resumes/{id}/statistics", func(w http.ResponseWriter, _ *http.Request, user string, _ *stored) {
 		send(w, `{"id":"`, user, `","days":`, statistics, `,"`+lastMember+`":true}`)
 	})
 	m.route("GET /api/resumes/{id}", sendResume)
 	m.route("PATCH /api/resumes/{id}", patchResume)
+	m.serveTheRest(t)
 
 	server := httptest.NewServer(m)
 	t.Cleanup(server.Close)
@@ -87,7 +100,10 @@ var filler = strings.Repeat("x", 1<<20)
 // route serves a pattern to known users, with their resume locked.
 func (m *mock) route(pattern string, serve func(w http.ResponseWriter, r *http.Request, user string, resume *stored)) {
 	m.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-		key := r.Header.Get("X-Api-Key")
+		key := cmp.Or(r.Header.Get("X-Api-Key"), strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))
+		if cookie, err := r.Cookie(sessionCookie); err == nil {
+			key = cookie.Value
+		}
 		user, keyed := strings.CutPrefix(key, keyPrefix)
 		if key == serviceKey {
 			user, keyed = r.Header.Get(userHeader), true
@@ -97,7 +113,7 @@ func (m *mock) route(pattern string, serve func(w http.ResponseWriter, r *http.R
 			w.WriteHeader(http.StatusUnauthorized)
 			return
 		}
-		if id := r.PathValue("id"); id != "" && id != user {
+		if id := r.PathValue("id"); id != "" && id != user && !strings.HasPrefix(id, "resume-") {
 			w.WriteHeader(http.StatusNotFound)
 			return
 		}
@@ -110,12 +126,9 @@ func (m *mock) route(pattern string, serve func(w http.ResponseWriter, r *http.R
 }
 
 // requests returns how many a user has made.
-func (m *mock) requests(user string) int {
-	found, _ := m.resumes.Load(user)
-	resume := found.(*stored)
-	resume.Lock()
-	defer resume.Unlock()
-	return resume.requests
+func (m *mock) requests(user string) (count int) {
+	m.with(user, func(resume *stored) { count = resume.requests })
+	return count
 }
 
 // addUser makes a user whose resume has this content.
@@ -125,12 +138,13 @@ func (m *mock) addUser(data string) string {
 	return user
 }
 
-func (m *mock) makeRestless(user string) {
+// with calls a function on a user's resume, which it locks.
+func (m *mock) with(user string, use func(*stored)) {
 	found, _ := m.resumes.Load(user)
 	resume := found.(*stored)
 	resume.Lock()
 	defer resume.Unlock()
-	resume.restless = true
+	use(resume)
 }
 
 // send writes a reply at once, as a server does that has it whole.
@@ -148,25 +162,33 @@ func send(w http.ResponseWriter, parts ...string) {
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
-func sendResume(w http.ResponseWriter, _ *http.Request, user string, resume *stored) {
-	start := "{"
+func sendResume(w http.ResponseWriter, r *http.Request, user string, resume *stored) {
+	start, data := "{", resume.data
+	if r.PathValue("id") != user {
+		data = resume.other
+	}
 	if resume.restless {
 		// The content changes too, or the gateway would have no new baseline to store.
 		resume.version++
 		start = `{"reads":` + strconv.Itoa(resume.version) + ","
 	}
-	send(w, `{"id":"`, user, `","name":"Example","isLocked":false,"data":`, start, resume.data[1:], `,"updatedAt":"`, resume.updatedAt(), `","`+lastMember+`":true}`)
+	send(w, `{"id":"`, user, `","name":"Example","isLocked":false,"data":`, start, data[1:], `,"updatedAt":"`, resume.updatedAt(), `","`+lastMember+`":true}`)
+}
+
+func bodyOf(r *http.Request) string {
+	body, _ := io.ReadAll(r.Body) // The client finds that part of one was not applied.
+	return string(body)
 }
 
 // patchResume replaces, appends and removes a first item, all without decoding the resume.
 func patchResume(w http.ResponseWriter, r *http.Request, user string, resume *stored) {
-	body, _ := io.ReadAll(r.Body) // Part of a body has no guard, and is refused.
-	if gjson.GetBytes(body, "expectedUpdatedAt").Str != resume.updatedAt() {
+	body := bodyOf(r)
+	if guard := gjson.Get(body, "expectedUpdatedAt"); guard.Exists() && guard.Str != resume.updatedAt() {
 		w.WriteHeader(http.StatusConflict)
 		return
 	}
 	data := resume.data
-	for _, operation := range gjson.GetBytes(body, "operations").Array() {
+	for _, operation := range gjson.Get(body, "operations").Array() {
 		op, value := operation.Get("op").Str, operation.Get("value").Raw
 		path := strings.ReplaceAll(strings.TrimPrefix(operation.Get("path").Str, "/"), "/", ".")
 		old, list := gjson.Get(data, path), gjson.Get(data, path[:max(0, strings.LastIndex(path, "."))])

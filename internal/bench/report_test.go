@@ -25,6 +25,7 @@ type report struct {
 func cpuMicroseconds(f figures) float64 { return f.cpu.Seconds() * 1e6 }
 func p50Milliseconds(f figures) float64 { return f.p50.Seconds() * 1e3 }
 func p99Milliseconds(f figures) float64 { return f.p99.Seconds() * 1e3 }
+func allocatedKB(f figures) float64     { return f.allocated / 1e3 }
 func callsASecond(f figures) float64    { return f.rate }
 
 // multiples divides each round's CPU by the plain proxy's, which was measured right beside it.
@@ -57,7 +58,7 @@ func (r *report) print() {
 		*rounds, *duration, usualClients, handshakeEra)
 	table("Targets", "Measure | Measured | At most | Result", r.targets())
 
-	var own, peers, live []string
+	var own, grown, peers, live []string
 	for _, t := range r.trials {
 		s := &t.subject
 		speed := fmt.Sprintf("%.0f | %.2f | %.2f", s.middle(callsASecond), s.middle(p50Milliseconds), s.middle(p99Milliseconds))
@@ -65,18 +66,25 @@ func (r *report) print() {
 			live = append(live, fmt.Sprintf("%s | %.1f | %s", t, float64(t.reply)/1000, speed))
 			continue
 		}
+		if t.grows {
+			grown = append(grown, fmt.Sprintf("%s | %.1f | %.0f | %.0f | %.0f | %s", t, float64(t.reply)/1000,
+				s.middle(cpuMicroseconds), s.middle(allocatedKB), s.memory(r.t, "VmHWM"), r.growthOf(t)))
+			continue
+		}
 		multiples := t.multiples()
 		row := fmt.Sprintf("%s | %.1f | %.0f | %.0f | %.2f | %.1f–%.1f | %s | %.0f", t, float64(t.reply)/1000, s.middle(cpuMicroseconds),
 			t.floor.middle(cpuMicroseconds), median(multiples), slices.Min(multiples), slices.Max(multiples), speed, s.memory(r.t, "VmHWM"))
 		if t.server == "" {
-			own = append(own, row)
+			own = append(own, fmt.Sprintf("%s | %.0f", row, s.middle(allocatedKB)))
 		} else {
 			peers = append(peers, row)
 		}
 	}
 	const speed = "Calls/s | p50 ms | p99 ms"
 	const columns = "Case | Reply KB | CPU µs | Proxy CPU µs | Multiple | Range | " + speed + " | Peak MB"
-	table("The gateway", columns, own)
+	table("The gateway", columns+" | Allocated KB", own)
+	table(fmt.Sprintf("At ten times the size, with %d clients: at most %d times the CPU and the bytes allocated", growthClients, mostGrowth),
+		"Case | Reply KB | CPU µs | Allocated KB | Peak MB | Times the CPU | Times the bytes | Result", grown)
 	table("Peers, with no authentication or log", columns, peers)
 	table("Reactive Resume, through the gateway and through its own server", "Case | Reply KB | "+speed, live)
 	if m := r.memory; m != nil {
@@ -91,14 +99,33 @@ func (r *report) print() {
 	fmt.Println()
 }
 
+// mostGrowth is how many times the cost of a case the same at ten times the size may have.
+const mostGrowth = 12
+
+// growthOf judges a case beside the one of a tenth its size, if that ran.
+func (r *report) growthOf(t *trial) string {
+	smaller := t.scenario
+	smaller.size = t.tenth
+	tenth := r.find(smaller.String())
+	if tenth == nil {
+		return " | | "
+	}
+	times := func(of func(figures) float64) float64 { return t.subject.middle(of) / tenth.subject.middle(of) }
+	cpu, bytes := times(cpuMicroseconds), times(allocatedKB)
+	return fmt.Sprintf("%.1f | %.1f | %s", cpu, bytes, verdict(max(cpu, bytes), mostGrowth))
+}
+
+func verdict(measured, most float64) string {
+	if measured > most {
+		return "**miss**"
+	}
+	return "pass"
+}
+
 // targets judges those whose cases ran.
 func (r *report) targets() (rows []string) {
 	judge := func(what string, measured, most float64) {
-		result := "pass"
-		if measured > most {
-			result = "**miss**"
-		}
-		rows = append(rows, fmt.Sprintf("%s | %.2f | %g | %s", what, measured, most, result))
+		rows = append(rows, fmt.Sprintf("%s | %.2f | %g | %s", what, measured, most, verdict(measured, most)))
 	}
 	for _, target := range []struct {
 		name string
@@ -111,18 +138,11 @@ func (r *report) targets() (rows []string) {
 			judge("CPU of "+target.name+" over the plain proxy's", median(t.multiples()), target.most)
 		}
 	}
-	compare := func(what string, of func(figures) float64, name, base string, most float64) {
-		if t, b := r.find(name), r.find(base); t != nil && b != nil {
-			judge(what+" of "+name+" over "+base, t.subject.middle(of)/b.subject.middle(of), most)
-		}
-	}
-	for _, name := range []string{"read/", "patch/"} {
-		compare("CPU", cpuMicroseconds, name+"20KB", name+"2KB", 12)
-		compare("CPU", cpuMicroseconds, name+"200KB", name+"20KB", 12)
-	}
 	for _, t := range r.trials {
 		if rest, ok := strings.CutPrefix(t.String(), liveGateway); ok {
-			compare("p50", p50Milliseconds, t.String(), liveNative+rest, 1)
+			if native := r.find(liveNative + rest); native != nil {
+				judge(fmt.Sprint("p50 of ", t, " over ", native), t.subject.middle(p50Milliseconds)/native.subject.middle(p50Milliseconds), 1)
+			}
 		}
 	}
 	if r.memory != nil {

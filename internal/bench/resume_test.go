@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/resumegate/resumegate/internal/rawjson"
 )
 
@@ -66,9 +68,9 @@ func (a author) skill() string {
 	return fmt.Sprintf(`{"id":%s,"hidden":false,"name":%s,"level":%d,"keywords":[%s,%s]}`, a.id(), a.line(), a.IntN(6), a.line(), a.line())
 }
 
-// generate returns a resume of at most size bytes, and close to it: the same one every time.
-func generate(size int) string {
-	a := author{rand.New(rand.NewPCG(1, 1))}
+// generate returns a resume of at most size bytes, and close to it: the same one for each seed.
+func generate(size int, seed uint64) string {
+	a := author{rand.New(rand.NewPCG(seed, 1))}
 	headline, summary := a.line(), a.html(2)
 	jobs, courses, skills, custom := []string{a.job(3, 0)}, []string{}, []string{}, []string{}
 	whole := func() string {
@@ -97,9 +99,56 @@ func generate(size int) string {
 	return whole()
 }
 
+// multiply returns a resume with each section's items so many times, under new ids.
+func multiply(resume string, times int) string {
+	for name, section := range gjson.Get(resume, "sections").Map() {
+		items := gjson.Get(resume, "sections."+name+".items")
+		lists := []string{strings.Trim(items.Raw, "[]")}
+		for i := 1; i < times && section.Get("items.#").Int() > 0; i++ {
+			lists = append(lists, strings.ReplaceAll(lists[0], `"id":"`, fmt.Sprint(`"id":"`, i, "-")))
+		}
+		resume = resume[:items.Index] + rawjson.Array(lists) + resume[items.Index+len(items.Raw):]
+	}
+	return resume
+}
+
+// jsonResume returns a JSON Resume with so many jobs, and as many schools, projects and skills.
+func jsonResume(jobs int) string {
+	a := author{rand.New(rand.NewPCG(1, 1))}
+	list := func(item string) string {
+		items := make([]string, jobs)
+		for i := range items {
+			items[i] = strings.NewReplacer("LINE", a.line(), "TEXT", rawjson.Quote(a.words(14))).Replace(item)
+		}
+		return rawjson.Array(items)
+	}
+	const dates = `"startDate":"2019-03-01","endDate":"2021-06-30","url":"https://example.com"`
+	return `{"basics":{"name":"Zoë Example","label":"Engineer","email":"zoe@example.com"},` +
+		`"work":` + list(`{"name":LINE,"position":LINE,"summary":TEXT,"highlights":[TEXT,TEXT,TEXT],`+dates+`}`) +
+		`,"education":` + list(`{"institution":LINE,"area":LINE,"courses":[LINE,LINE],`+dates+`}`) +
+		`,"projects":` + list(`{"name":LINE,"description":TEXT,"unknown":LINE,`+dates+`}`) +
+		`,"skills":` + list(`{"name":LINE,"level":"Expert","keywords":[LINE,LINE]}`) + `}`
+}
+
+// printed returns a PDF of full pages. It has no cross-reference table, which its reader rebuilds.
+func printed(pages int) string {
+	a := author{rand.New(rand.NewPCG(1, 1))}
+	var objects, kids strings.Builder
+	for page := range pages {
+		text := "BT /F 10 Tf 14 TL 50 800 Td"
+		for range 52 {
+			text += " (" + a.words(14) + ") '"
+		}
+		fmt.Fprintf(&kids, "%d 0 R ", 2*page+3)
+		fmt.Fprintf(&objects, "%d 0 obj\n<</Type/Page/Parent 2 0 R/Contents %d 0 R>>\nendobj\n%[2]d 0 obj\n<</Length %d>>\nstream\n%s ET\nendstream\nendobj\n", 2*page+3, 2*page+4, len(text)+3, text)
+	}
+	return fmt.Sprintf("%%PDF-1.7\n1 0 obj\n<</Type/Catalog/Pages 2 0 R>>\nendobj\n2 0 obj\n<</Type/Pages/Count %d/Kids[%s]/MediaBox[0 0 595 842]"+
+		"/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>\nendobj\n%strailer\n<</Root 1 0 R>>\n%%%%EOF\n", pages, &kids, &objects)
+}
+
 func TestResumesHaveTheirSizes(t *testing.T) {
 	for name, size := range sizes {
-		if resume := generate(size); len(resume) > size || len(resume) < size-250 || !rawjson.Valid([]byte(resume)) {
+		if resume := generate(size, 1); len(resume) > size || len(resume) < size-250 || !rawjson.Valid([]byte(resume)) {
 			t.Errorf("the %s resume has %d bytes: %.300s", name, len(resume), resume)
 		}
 	}

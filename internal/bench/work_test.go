@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -25,6 +26,10 @@ type work struct {
 	// floor is the REST call whose reply it moves. Without one, the plain proxy
 	// moves as many bytes as the gateway's own reply has.
 	floor func(*client) step
+	// profile is "" for testdata/profile.yaml.
+	profile string
+	// other, if set, makes the content of the user's other resumes from that of the first.
+	other func(data string) string
 	// restless means that the resume is never the same twice.
 	restless bool
 	// allowance is how often one client may do it before it meets a rate limit, or 0.
@@ -85,17 +90,19 @@ var (
 
 	readChanged = work{name: "read-changed", floor: getResume, step: repeat(readWhole), restless: true}
 	patchItems  = work{name: "patch-items", floor: patchDirectly, first: readWhole, step: func(c *client) step {
-		const swap = `[{"op":"add","path":"/sections/skills/items/-","value":{"name":"Typesetting"}},{"op":"remove","path":"/sections/skills/items/0"}]`
+		swap := rawjson.Array(slices.Repeat([]string{`{"op":"add","path":"/sections/skills/items/-","value":{"name":"Typesetting"}},{"op":"remove","path":"/sections/skills/items/0"}`}, c.count))
 		return func(ctx context.Context) error {
 			return c.ask(ctx, toolCall("patch_resume", byID(c, lastBase(c)+`,"operations":`+swap), c.id, `\"ids\":`, `\"filled\":`, `\"undo\":`))
 		}
 	}}
 
 	listTools = work{name: "tools-list", step: fixed(request{method: "tools/list", want: []string{"patch_resume", "delete_resume", "get_statistics"}})}
-	jq        = work{name: "call-jq", floor: get("/api/resumes", "resume-19"), step: fixed(toolCall("list_resumes", "{}", "resume-19", `\"total\":20`))}
-	outline   = work{name: "schema-outline", step: fixed(toolCall("get_resume_schema", "{}", "customSections"))}
-	itemView  = work{name: "schema-item", step: fixed(toolCall("get_resume_schema", `{"path":"/sections/experience/items/-"}`, "company", "roles"))}
-	refresh   = work{name: "refresh", step: refreshing, allowance: 60}
+	jq        = work{name: "call-jq", floor: get("/api/resumes", "resume-19"), step: repeat(func(c *client) request {
+		return toolCall("list_resumes", "{}", "resume-19", fmt.Sprintf(`\"total\":%d`, c.count))
+	})}
+	outline  = work{name: "schema-outline", step: fixed(toolCall("get_resume_schema", "{}", "customSections"))}
+	itemView = work{name: "schema-item", step: fixed(toolCall("get_resume_schema", `{"path":"/sections/experience/items/-"}`, "company", "roles"))}
+	refresh  = work{name: "refresh", step: refreshing, allowance: 60}
 
 	readPart = work{name: "read-part", floor: getResume, step: repeat(func(c *client) request {
 		return toolCall("get_resume", byID(c, `,"paths":["/basics","/sections/experience/items/0"]`), c.id, "headline", "company")
@@ -127,7 +134,7 @@ var points = strings.Repeat(`<li><p>Cut the \"checkout\" page’s latency by <st
 // patching writes a new value each time. Where the reply quotes the old one, that shows the last write was kept.
 func patching(tool string, quotesOld bool) func(*client) step {
 	return func(c *client) step {
-		want := []string{"/basics/headline"}
+		want := []string{c.id}
 		return func(ctx context.Context) error {
 			mark := serial()
 			err := c.ask(ctx, toolCall(tool, byID(c, lastBase(c)+`,"operations":`+edit(mark)), want...))

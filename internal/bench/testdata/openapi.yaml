@@ -43,8 +43,13 @@ paths:
     delete: {operationId: deleteResume, parameters: *id, responses: *ok}
   /resumes/{id}/statistics:
     get: {operationId: getStatistics, summary: Counts a resume's views by day., parameters: *id, responses: *ok}
+  /resumes/{id}/pdf:
+    get:
+      operationId: downloadResumePdf
+      parameters: [{name: id, in: path, required: true, schema: {type: string}}, {name: target, in: query, schema: {type: string}}]
+      responses: *ok
 
-  # These, with create, update and delete, are never called. They give tools/list its usual size.
+  # These, with update and delete, are never called. They give tools/list its usual size.
   /resumes/import:
     post:
       operationId: importResume

@@ -15,8 +15,9 @@ tools:
     operation: listResumes
     scope: resumes:read
     result: "{resumes: map({id, name, tags, isPublic, updatedAt}), total: length}"
+  upload_resume_photo:
+    upload: {operation: POST photos, patch: '[{op: "replace", path: "/basics/website/url", value: .url}]'}
 
   create_folder: null
   move_to_folder: null
   delete_folder: null
-  download_resume_pdf: null
