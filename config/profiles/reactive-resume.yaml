@@ -157,7 +157,7 @@ documents:
       ## To fit one page
       1. Each item of /metadata/layout/pages starts a new page, as does a section's startOnNewPage. Move all the sections into the first item, and remove the others.
       2. In /metadata/typography/body, lower lineHeight to 1.2 and fontSize to 9. In /metadata/page, lower gapY (between items) to 3 and marginY (also between sections) to 10. Each saves up to a tenth.
-      3. If it is still too long, a template with a sidebar saves about a quarter. Or ask the user what to hide or shorten.
+      3. If it is still too long, in a one-column template set columns to 3 on skills, languages and interests. A template with a sidebar saves about a quarter. Or ask the user what to hide or shorten.
       Check with view_resume. The format free-form is one page of any length, which does not suit paper.
 
 tools:
@@ -167,7 +167,13 @@ tools:
   move_to_folder: null
   delete_folder: null
 
-  read_resume: {like: get_resume}
+  # With these paths a model can read a part, or set a field, without first reading the whole.
+  read_resume:
+    like: get_resume
+    description: >-
+      Read a resume and its version. Paths, here and in patches, start inside the result's data:
+      /basics/{name,headline,email,phone,location}, /summary/content, /sections/{experience,education,skills,projects,…}/items,
+      /customSections (which may hold more jobs), /metadata (the design).
   apply_resume_patch: {like: patch_resume}
 
   list_resumes: !replace
@@ -229,6 +235,9 @@ tools:
 
   # Import and duplicate both overwrite the locale, so a later step puts it back.
   import_resume:
+    description: >-
+      Creates a resume from jsonResume or data. To build one from the user's text in one call, write it as jsonResume.
+      Returns its id, a link to it, and what had no place.
     operation: null
     prepare: include "jsonresume"; include "reactive-resume"; prepare(resume)
     steps:
@@ -252,6 +261,9 @@ tools:
     destructive: false
 
   duplicate_resume:
+    description: >-
+      Copies a resume, so that it can be tailored while the original stays as it is. Returns the copy's id and a link to it.
+      Its items keep their ids: if you have just read the original, patch the copy by @id, with no new read and no base.
     operation: null
     args:
       id: The resume to copy.

@@ -113,19 +113,19 @@ func schemaTool(spec config.Tool, kind *document.Type) *Tool {
 // guideTool explains how to write patches for a document.
 func (s *Surface) guideTool(spec config.Tool, kind *document.Type) *Tool {
 	t := textTool(kind.Guide(s.toolNames(spec.Guide)))
-	t.Description = fmt.Sprintf("How to write patches for a %s, with examples. Read it once, before the first edit.", spec.Guide)
+	t.Description = fmt.Sprintf("How to write patches for a %s, with examples. Read it before you change the design, layout or length, or after a refusal that you do not understand.", spec.Guide)
 	return t
 }
 
 // patchTool changes a document or, as a preview, says what it would change.
 func (s *Surface) patchTool(spec config.Tool, kind *document.Type) (*Tool, error) {
 	id, base, version := idArgument(spec, kind), spec.Argument("base"), spec.Argument("expectedVersion")
-	t := &Tool{Destructive: true, advice: " Always pass " + base + ".", App: app.Changes}
+	t := &Tool{Destructive: true, advice: " After a read, always pass " + base + ".", App: app.Changes}
 	promise := "all operations land or none"
 	if spec.Patch != "" && len(s.options.Profile.Documents.Find(spec.Patch).Children) > 0 {
 		promise = "all operations land, or the error says what is stored"
 	}
-	t.Description = fmt.Sprintf("Edit a %s with JSON Patch (RFC 6902); %s. Read it first. %s %s", spec.Patch, promise, kind.ItemAdvice(), document.RewordingAdvice)
+	t.Description = fmt.Sprintf("Edit a %s with JSON Patch (RFC 6902); %s. Read it first, unless you only set fields to what the user gave. %s %s", spec.Patch, promise, kind.ItemAdvice(), document.RewordingAdvice)
 	apply := kind.Patch
 	if spec.Preview != "" {
 		t = &Tool{ReadOnly: true, Idempotent: true}
