@@ -25,6 +25,10 @@ const (
 	parallelLoads = 4
 	// maxMatches bounds the fields that a search lists for one document.
 	maxMatches = 15
+	// A search lists fewer fields, down to one, until its result fits in bytesPerSearched
+	// for each document searched, or else in minSearchBytes.
+	bytesPerSearched = 400
+	minSearchBytes   = 2000
 	// maxReport is about the most that the matches of a search, or the changes of a diff, take.
 	maxReport = 16 << 10
 	// scanTime bounds the time of a search or a diff.
@@ -80,7 +84,11 @@ func (t *Type) Search(ctx context.Context, s Session, phrase string) ([]byte, er
 	case !complete || len(entries) > maxSearched:
 		notes = append(notes, fmt.Sprintf("Only the first %d in the list were searched, and there are more.", len(results)))
 	}
-	return t.searchResult(results, notes), nil
+	for fields := maxMatches; ; fields-- {
+		if result := t.searchResult(results, notes, fields); fields == 1 || len(result) <= max(minSearchBytes, bytesPerSearched*len(results)) {
+			return result, nil
+		}
+	}
 }
 
 func (t *Type) searchOne(ctx context.Context, s Session, id string, query textview.Query) (matches []rawjson.Member, more int, err error) {
@@ -97,8 +105,9 @@ func (t *Type) searchOne(ctx context.Context, s Session, id string, query textvi
 	return matches, more, nil
 }
 
-// searchResult words the results. A document whose matches are those of an earlier one, as a copy's often are, refers to that.
-func (t *Type) searchResult(results []searched, notes []string) []byte {
+// searchResult words the results, with at most this many fields of each document. A document
+// whose matches are those of an earlier one, as a copy's often are, refers to that.
+func (t *Type) searchResult(results []searched, notes []string, fields int) []byte {
 	var found, unreadable []string
 	count, size, cut := 0, 0, false
 	firstWith := map[string]string{}
@@ -111,6 +120,9 @@ func (t *Type) searchResult(results []searched, notes []string) []byte {
 		}
 		if len(r.matches) == 0 {
 			continue
+		}
+		if len(r.matches) > fields {
+			r.matches, r.more = r.matches[:fields], r.more+len(r.matches)-fields
 		}
 		switch matches := rawjson.Object(r.matches...); {
 		case firstWith[matches] != "":
@@ -126,7 +138,7 @@ func (t *Type) searchResult(results []searched, notes []string) []byte {
 		found = append(found, rawjson.Object(members...))
 	}
 	if cut {
-		notes = append(notes, "more counts the matching fields past the limit. Try a longer query.")
+		notes = append(notes, "more counts the matching fields past the limit. For those, try a longer query or a read.")
 	}
 	members := []rawjson.Member{member(t.options.Name+"s", rawjson.Array(found)), member("searched", strconv.Itoa(count))}
 	if unreadable != nil {

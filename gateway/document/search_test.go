@@ -66,6 +66,23 @@ func TestSearchAndDiffSayWhichBoundTheyMet(t *testing.T) {
 	}
 }
 
+func TestASearchForACommonWordListsTheBestFewFieldsOfEach(t *testing.T) {
+	w, session := listing(t, 5, func(_ context.Context, id int) (string, error) {
+		return `["Community",` + strings.Repeat(fmt.Sprintf(`"the community chose Unity for game number %d",`, id), 20) + "0]", nil
+	})
+	got, _ := w.kind.Search(t.Context(), session, "unity")
+	resumes := gjson.GetBytes(got, "resumes").Array()
+	if len(got) > minSearchBytes || len(resumes) != 5 || strings.Contains(string(got), "Community") {
+		t.Errorf("%d bytes: %s", len(got), got)
+	}
+	for i, resume := range resumes {
+		w.contains(resume.Get("matches./1").Raw, "chose Unity for game")
+		if shown := resume.Get("matches|@keys|#").Int(); shown < 2 || shown+resume.Get("more").Int() != 21 {
+			t.Errorf("resume %d: %s", i, resume)
+		}
+	}
+}
+
 func TestSearchStops(t *testing.T) {
 	var loads, atOnce atomic.Int32
 	var fault error

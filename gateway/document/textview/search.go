@@ -16,32 +16,46 @@ import (
 const excerptContext = 20
 
 // Query is a phrase to find in any letter case.
-type Query struct{ pattern *regexp.Regexp }
+type Query struct {
+	pattern *regexp.Regexp
+	// wordStart finds the phrase, as its first group, only where a word starts.
+	wordStart *regexp.Regexp
+}
 
 // NewQuery returns the query for a phrase, or false if it has only white space.
 func NewQuery(phrase string) (Query, bool) {
 	phrase = strings.Join(strings.Fields(norm.NFC.String(strings.ToValidUTF8(phrase, "\uFFFD"))), " ")
-	return Query{regexp.MustCompile("(?i)" + regexp.QuoteMeta(phrase))}, phrase != ""
+	quoted := regexp.QuoteMeta(phrase)
+	return Query{regexp.MustCompile("(?i)" + quoted), regexp.MustCompile(`(?i)(?:^|[^\pL\pN])(` + quoted + ")")}, phrase != ""
 }
 
 // Search maps the path of each field that has the phrase to an excerpt, as JSON. It
 // gives at most limit fields, and counts the others. It skips ids and large values.
+// Fields that have the phrase only inside a word, as "community" has "unity", come last.
 func (r Rules) Search(document string, query Query, limit int) (matches []rawjson.Member, more int) {
 	document = large.Hide(document)
 	ids := map[string]bool{}
 	r.collectIDs(document, ids)
+	var insideWords []rawjson.Member
+	count := 0
 	r.leaves(node{value: document}, func(n node) {
 		text := norm.NFC.String(large.WithoutStandIns(r.reads(n)))
-		switch at := query.pattern.FindStringIndex(text); {
-		case at == nil || ids[text]:
-		case len(matches) == limit:
-			more++
-		default:
+		at := query.pattern.FindStringIndex(text)
+		if at == nil || ids[text] {
+			return
+		}
+		count++
+		list := &insideWords
+		if word := query.wordStart.FindStringSubmatchIndex(text); word != nil {
+			list, at = &matches, word[2:]
+		}
+		if len(*list) < limit {
 			excerpt := lastWords(text[:at[0]], excerptContext) + text[at[0]:at[1]] + firstWords(text[at[1]:], excerptContext)
-			matches = append(matches, rawjson.Member{Name: n.short.String(), Value: rawjson.Quote(excerpt)})
+			*list = append(*list, rawjson.Member{Name: n.short.String(), Value: rawjson.Quote(excerpt)})
 		}
 	})
-	return matches, more
+	matches = append(matches, insideWords[:min(len(insideWords), limit-len(matches))]...)
+	return matches, count - len(matches)
 }
 
 // collectIDs finds the long ids, which other fields may hold as references. A short one may well be a word.
