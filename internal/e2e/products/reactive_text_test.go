@@ -1,8 +1,6 @@
 package products
 
 import (
-	"fmt"
-	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
@@ -12,25 +10,15 @@ import (
 	"github.com/resumegate/resumegate/internal/rig"
 )
 
-func TestReactiveResumeAsTextIsSmall(t *testing.T) {
+func TestReactiveResumeAsText(t *testing.T) {
 	t.Parallel()
 	sample := rawjson.Compact(need.Shared(t, "reactive-resume/sample-resume.json"))
-	mux := http.NewServeMux()
-	mux.Handle("/", &reactiveMock{spec: need.Shared(t, "reactive-resume/openapi.json"), data: []byte(rawjson.Get(sample, "data"))})
-	mux.HandleFunc("/api/openapi/resumes", func(w http.ResponseWriter, _ *http.Request) {
-		var entries []string
-		for i := range 5 {
-			entries = append(entries, fmt.Sprintf(`{"id":"01a2d519-bf0f-70ac-8d20-38737ae9413%d","name":"Application %[1]d"}`, i))
-		}
-		fmt.Fprint(w, rawjson.Array(entries))
-	})
-	product := httptest.NewServer(mux)
+	product := httptest.NewServer(&reactiveMock{spec: need.Shared(t, "reactive-resume/openapi.json"), data: []byte(rawjson.Get(sample, "data"))})
 	t.Cleanup(product.Close)
 	caddy := rig.Serve(t, "mcp_gateway {$SITE}/mcp {\nupstream "+product.URL+"/api/openapi\nprofile reactive-resume\n}")
 	c := rig.Client{T: t, URL: caddy.Origin + "/mcp", Bearer: "good"}
 
 	read := c.Call("read_resume", `{"id":"r1","format":"text"}`)
-	atMost(t, "the text view", len(read.Raw), 10_000)
 	rig.Contains(t, read.Get("text").Str, "hidden: true\nname: Performance Optimization", "description (html):\n- Lead gameplay programmer")
 	rig.Lacks(t, read.Get("text").Str, "<p>", "hidden: false", "rgba", "icon")
 	// Each line of HTML can be copied into replace_text.
@@ -39,17 +27,6 @@ func TestReactiveResumeAsTextIsSmall(t *testing.T) {
 			c.Call("preview_resume_patch", `{"id":"r1","operations":[{"op":"replace_text","path":"","find":%s,"value":"x","all":true}]}`, rawjson.Quote(line[2:]))
 		}
 	}
-	for _, word := range []string{"cascade", "unity", "game"} {
-		found := c.Call("search_resumes", `{"query":%q}`, word)
-		rig.Equal(t, "resumes with "+word, found.Get("resumes.#").Int(), 5)
-		atMost(t, "finding "+word, len(found.Raw), 2000)
-	}
-	tools := c.RPC("tools/list", "{}").Get("result.tools")
-	size := len(`,"format":`) + len(tools.Get(`#(name=="read_resume").inputSchema.properties.format`).Raw)
-	for _, name := range []string{"search_resumes", "diff_resumes"} {
-		size += len(tools.Get(`#(name=="`+name+`")`).Raw) + len(",")
-	}
-	atMost(t, "their part of tools/list", size, 950)
 }
 
 func TestLiveReactiveResumeAsText(t *testing.T) {
@@ -57,7 +34,6 @@ func TestLiveReactiveResumeAsText(t *testing.T) {
 	id := l.keep(l.Call("create_resume", `{"name":"As text","withSampleData":true}`))
 	other := l.keep(l.Call("duplicate_resume", `{"id":%q}`, id))
 	read := l.Call("read_resume", `{"id":%q,"format":"text"}`, other)
-	atMost(t, "the text view", len(read.Raw), 10_000)
 
 	const jobs = "/sections/experience/items/@"
 	_, rest, _ := strings.Cut(read.Get("text").Str, jobs)

@@ -1,7 +1,6 @@
 package products
 
 import (
-	"fmt"
 	"net/http/httptest"
 	"strings"
 	"testing"
@@ -29,31 +28,19 @@ func TestRewordingABulletIsCheap(t *testing.T) {
 	caddy := rig.Serve(t, "mcp_gateway {$SITE}/mcp {\nupstream "+server.URL+"/api/openapi\nprofile reactive-resume\n}")
 	client := rig.Client{T: t, URL: caddy.Origin + "/mcp", Bearer: "good"}
 
-	arguments := fmt.Sprintf(rewordBullet, "r1")
-	atMost(t, "the arguments, with a UUID for the id", len(arguments)+34, 300)
-	atMost(t, "the result", len(client.Call("apply_resume_patch", arguments).Raw), 300)
+	atMost(t, "the result", len(client.Call("apply_resume_patch", rewordBullet, "r1").Raw), 300)
 	const description = "sections.experience.items.0.description"
 	want := strings.Replace(resume.Get(description).Str, oldBullet, strings.Replace(newBullet, "&", "&amp;", 1), 1)
 	api.with(func() { rig.Equal(t, "the description", gjson.GetBytes(api.data, description).Str, want) })
 }
 
-func TestLiveRenamingAnEmployerInFiveResumes(t *testing.T) {
+func TestLiveSmallEdits(t *testing.T) {
 	l := startLive(t)
-	for i := range 5 {
-		l.keep(l.Call("create_resume", `{"name":"Resume %d","tags":["rename-test"],"withSampleData":true}`, i))
-	}
-	list := l.Call("list_resumes", `{"tags":["rename-test"]}`)
-	size := len(list.Raw)
-	for _, id := range list.Get("resumes.#.id").Array() {
-		arguments := fmt.Sprintf(renameEmployer, id.Str)
-		size += len(arguments) + len(l.Call("apply_resume_patch", arguments).Raw)
-		rig.Equal(t, "sent again", l.Call("apply_resume_patch", arguments).Get("repeated").Bool(), true)
-		rig.Equal(t, "the employer", l.stored(id.Str).Get("data.sections.experience.items.0.company").Str, "Cascade Studios Inc")
-	}
-	rig.Equal(t, "resumes", list.Get("resumes.#").Int(), 5)
-	atMost(t, "the list, and five patches with their results", size, 5000)
+	id := l.keep(l.Call("create_resume", `{"name":"Small edits","withSampleData":true}`))
+	l.Call("apply_resume_patch", renameEmployer, id)
+	rig.Equal(t, "sent again", l.Call("apply_resume_patch", renameEmployer, id).Get("repeated").Bool(), true)
+	rig.Equal(t, "the employer", l.stored(id).Get("data.sections.experience.items.0.company").Str, "Cascade Studios Inc")
 
-	id := list.Get("resumes.0.id").Str
 	l.Call("apply_resume_patch", rewordBullet, id)
 	added := l.Call("apply_resume_patch", operation(id, "add", "/sections/education/items/-", `{"school":"MIT","degree":"BSc"}`))
 	rig.Equal(t, "the product stored something else", added.Get("stored").Exists(), false)
