@@ -3,6 +3,7 @@ package inflight
 import (
 	"context"
 	"runtime"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/semaphore"
@@ -22,18 +23,23 @@ func Heavy(ctx context.Context) (done func(), err error) {
 	if h == nil {
 		return func() {}, nil
 	}
-	own := h.userTurn()
-	if err := own.Acquire(ctx, 1); err != nil {
-		return nil, err
+	return acquire(ctx, h.userTurn(), cores())
+}
+
+// acquire takes one of each in order, or else none.
+func acquire(ctx context.Context, turns ...*semaphore.Weighted) (release func(), err error) {
+	releaseFirst := func(count int) {
+		for _, turn := range slices.Backward(turns[:count]) {
+			turn.Release(1)
+		}
 	}
-	if err := cores().Acquire(ctx, 1); err != nil {
-		own.Release(1)
-		return nil, err
+	for i, turn := range turns {
+		if err := turn.Acquire(ctx, 1); err != nil {
+			releaseFirst(i)
+			return nil, err
+		}
 	}
-	return sync.OnceFunc(func() {
-		cores().Release(1)
-		own.Release(1)
-	}), nil
+	return sync.OnceFunc(func() { releaseFirst(len(turns)) }), nil
 }
 
 // HeavyIfLarge is Heavy for decoding or checking this many bytes of a caller's JSON. A few need no turn.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"reflect"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -15,6 +14,8 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
+
+	"github.com/resumegate/resumegate/gateway/inflight"
 )
 
 const (
@@ -59,8 +60,9 @@ var processEngine = sync.OnceValue(func() *engine {
 
 func (e *engine) compile() {
 	defer close(e.ready)
-	// Compiling takes some 300 MB, of which a tenth is needed afterwards.
-	defer debug.FreeOSMemory()
+	// Compiling takes some 250 MB, of which a tenth is needed afterwards.
+	done, _ := inflight.Peak(context.Background()) // The only error is that of the context.
+	defer done()
 	defer func() {
 		if cause := recover(); cause != nil {
 			e.err = fmt.Errorf("%v", cause)
