@@ -78,7 +78,7 @@ func (l *Links) refuseUpload(w http.ResponseWriter, token string, to target, err
 		again(http.StatusRequestTimeout, "The file took too long to arrive. Try a smaller one, or a faster connection.")
 	case errors.Is(err, errNoFile):
 		again(http.StatusBadRequest, "No file arrived. Choose a photo, and try again.")
-	case errors.Is(err, photo.ErrNotAPhoto), errors.Is(err, photo.ErrTooLarge):
+	case errors.Is(err, photo.ErrNotAPhoto), errors.Is(err, photo.ErrTooLarge), errors.Is(err, photo.ErrTooCostly):
 		again(http.StatusUnprocessableEntity, err.Error())
 	case isRefused:
 		again(http.StatusConflict, "The photo was not added. "+string(refused))

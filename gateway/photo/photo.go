@@ -13,7 +13,7 @@ import (
 	_ "golang.org/x/image/webp" // for image.DecodeConfig
 )
 
-// maxPixels bounds the memory that decoding takes, here and at the product.
+// maxPixels bounds the memory that decoding takes at the product.
 const maxPixels = 25_000_000
 
 // MediaTypes are those that a photo may have. SVG is not one, since it can hold scripts.
@@ -23,6 +23,7 @@ var MediaTypes = []string{"image/jpeg", "image/png", "image/webp"}
 var (
 	ErrNotAPhoto = errors.New("That file is not a JPEG, PNG or WebP picture, or it is damaged.")
 	ErrTooLarge  = fmt.Errorf("That picture has more than %d megapixels. Choose a smaller copy.", maxPixels/1_000_000)
+	ErrTooCostly = errors.New("That picture is stored on its side, and is too large to be turned upright. Choose a smaller copy.")
 )
 
 // Photo is a picture file.
@@ -43,7 +44,7 @@ func Read(ctx context.Context, data []byte) (Photo, error) {
 	case pixels > maxPixels:
 		return Photo{}, ErrTooLarge
 	case format == "jpeg":
-		photo.Data, err = upright(ctx, data)
+		photo.Data, err = upright(ctx, data, size)
 	}
 	return photo, err
 }

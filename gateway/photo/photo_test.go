@@ -2,12 +2,15 @@ package photo
 
 import (
 	"bytes"
+	"context"
 	"encoding/base64"
 	"errors"
 	"image"
 	"image/gif"
 	"image/png"
+	"runtime"
 	"testing"
+	"time"
 
 	"github.com/resumegate/resumegate/gateway/photo/phototest"
 )
@@ -54,5 +57,34 @@ func TestAPhotoIsTurnedUpright(t *testing.T) {
 		if corner := phototest.RedCorner(got.Data); err != nil || corner != want || image.Pt(size.Width, size.Height) != wantSize {
 			t.Errorf("orientation %d: %dx%d with the mark at the %s (%v), want %v and %s", i+1, size.Width, size.Height, corner, err, wantSize, want)
 		}
+	}
+}
+
+func TestTurningTakesBoundedMemory(t *testing.T) {
+	for name, c := range map[string]struct {
+		file []byte
+		err  error
+	}{
+		"the largest that a phone saves":   {phototest.JPEG(5000, 5000, 6), nil},
+		"the largest progressive one":      {phototest.Progressive(2900, 2900, 1), nil},
+		"a progressive one that is larger": {phototest.Progressive(5000, 5000, 1), ErrTooCostly},
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err := Read(t.Context(), c.file)
+		runtime.ReadMemStats(&after)
+		if used := after.TotalAlloc - before.TotalAlloc; !errors.Is(err, c.err) || used > 160e6 {
+			t.Errorf("%s: took %d MB and gave %v, want %v", name, used/1e6, err, c.err)
+		}
+	}
+}
+
+func TestTurningStopsInTime(t *testing.T) {
+	// Decoding all its scans would take many minutes.
+	file := phototest.Progressive(2000, 2000, 500_000)
+	ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
+	defer cancel()
+	if _, err := Read(ctx, file); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v", err)
 	}
 }

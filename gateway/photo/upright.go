@@ -2,6 +2,7 @@ package photo
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"image"
 	"image/jpeg"
@@ -23,31 +24,27 @@ var turns = map[uint16]struct{ a, b, c, d float64 }{
 	5: {0, 1, 1, 0}, 6: {0, -1, 1, 0}, 7: {0, -1, -1, 0}, 8: {0, 1, -1, 0},
 }
 
-// decoding lets the process decode one photo at a time, since that may take hundreds of megabytes.
-var decoding = make(chan struct{}, 1)
-
 // upright returns a JPEG whose pixels are the way up that it is meant to show. A phone
 // stores a portrait on its side with a tag that says so, and a product that resizes
 // it may drop the tag. A JPEG that needs no turning is returned as it is.
-func upright(ctx context.Context, data []byte) ([]byte, error) {
+func upright(ctx context.Context, data []byte, size image.Config) ([]byte, error) {
 	turn, needed := turns[orientation(data)]
 	if !needed {
 		return data, nil
 	}
-	select {
-	case decoding <- struct{}{}:
-		defer func() { <-decoding }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	if decodeMemory(data, size) > maxDecodeMemory {
+		return nil, ErrTooCostly
 	}
-	done, err := inflight.Heavy(ctx)
+	done, err := inflight.Peak(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer done()
-	stored, err := jpeg.Decode(bytes.NewReader(data))
+	ctx, cancel := context.WithTimeoutCause(ctx, maxDecodeTime, ErrTooCostly)
+	defer cancel()
+	stored, err := jpeg.Decode(stoppable{ctx, bytes.NewReader(data)})
 	if err != nil {
-		return nil, ErrNotAPhoto
+		return nil, cmp.Or(context.Cause(ctx), ErrNotAPhoto)
 	}
 	width, height := float64(stored.Bounds().Dx()), float64(stored.Bounds().Dy())
 	scale := min(1, maxSide/max(width, height))
