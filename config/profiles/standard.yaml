@@ -68,12 +68,12 @@ documents:
       not_in_layout:
         paths: [/content/*]
         reads: ["*/isVisible", /customization/sectionsOrder]
-        when: arrays | any(.isVisible) and ($path[1] | IN($document.customization.sectionsOrder[]) | not)
+        when: arrays | any(.isVisible?) and ($path[1] | IN($document.customization.sectionsOrder[]) | not)? // false
         say: &unlisted This section is not shown. To show it, add its key to /customization/sectionsOrder.
       summary_not_in_layout:
         paths: [/content/summary]
         reads: [/customization/sectionsOrder]
-        when: . != "" and ("summary" | IN($document.customization.sectionsOrder[]) | not)
+        when: . != "" and ("summary" | IN($document.customization.sectionsOrder[]) | not)? // false
         say: *unlisted
     guide: |
       /content is what the resume says, /customization is how it looks, and /coverLetter is plain text.
@@ -172,7 +172,7 @@ tools:
       isPublic?: Whether anyone with the link can see it.
     result: |
       {id, name, slug, tags, isPublic, shareUrl: (if .isPublic then $origin + .sharePath else null end)}
-      + if $args.isPublic then {public: [
+      + if $args.isPublic and ((.data.content.basics | objects)? // false) then {public: [
           "Anyone with the link sees what the resume shows"
           + ([.data.content.basics | ("email", "phone", "location") as $key | select(.[$key] != "") | $key]
              | if . == [] then "." else ", including its \(join(", "))." end),
