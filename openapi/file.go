@@ -6,6 +6,7 @@ import (
 	"mime"
 	"mime/multipart"
 	"net/textproto"
+	"strings"
 )
 
 // File is a file to send.
@@ -30,8 +31,10 @@ func (o *Operation) RequestWithFile(args map[string]json.RawMessage, file File) 
 	const framing = 1 << 10
 	body := bytes.NewBuffer(make([]byte, 0, len(file.Data)+framing))
 	form := multipart.NewWriter(body)
+	// This is how browsers send a quote. Node's parser refuses one that a backslash escapes.
+	name := strings.ReplaceAll(file.Name, `"`, "%22")
 	// A buffer takes every write.
-	part, _ := form.CreatePart(textproto.MIMEHeader{"Content-Disposition": {multipart.FileContentDisposition(file.Field, file.Name)}, "Content-Type": {file.MediaType}})
+	part, _ := form.CreatePart(textproto.MIMEHeader{"Content-Disposition": {multipart.FileContentDisposition(file.Field, name)}, "Content-Type": {file.MediaType}})
 	_, _ = part.Write(file.Data)
 	err = form.Close()
 	request.setBody(form.FormDataContentType(), body.Bytes())
