@@ -19,6 +19,8 @@ const (
 	footerGap, footerHeight = 4, 3
 	// columnsStartWithin is how far down the page a second column may start.
 	columnsStartWithin = 0.5
+	// maxColumnLines bounds the search for columns, whose work is the square of the lines. A dense page has 200.
+	maxColumnLines = 1000
 )
 
 // Page describes one page, without its header and footer.
@@ -122,6 +124,9 @@ func spanOf(lines []line) Span {
 // the second starts where the text jumps up and then stays beside all that it is level with.
 // Dates at the right of a single column do not: the text after them goes back to the left.
 func columnsOf(lines []line) (columns []Span) {
+	if len(lines) > maxColumnLines {
+		return nil
+	}
 	longest, rest := 0.0, lines[len(lines)-1].box
 	for i := len(lines) - 1; i > 0; i-- {
 		rest = rest.union(lines[i].box)

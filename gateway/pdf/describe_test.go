@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"encoding/json"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -48,5 +49,21 @@ func TestPagesAreDescribedAsTheyShow(t *testing.T) {
 				t.Error("it drew pictures that were not asked for")
 			}
 		})
+	}
+}
+
+func TestAPageOfVeryManyLinesIsDescribedInBoundedWork(t *testing.T) {
+	// Every other line jumps up, as the start of a second column does.
+	lines := make([]line, 10_000)
+	for i := range lines {
+		top := 0.2 + 0.2*float64(i%2)
+		lines[i] = line{box{0.1, top, 0.9, top + 0.01}, "x"}
+	}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	pages := describe([]content{{lines: lines}})
+	runtime.ReadMemStats(&after)
+	if copied := after.TotalAlloc - before.TotalAlloc; copied > 100e6 || pages[0].Full != 41 {
+		t.Errorf("copying %d MB gave %+v", copied/1e6, pages)
 	}
 }
