@@ -45,7 +45,7 @@ func (s *Surface) photoTool(spec config.Tool, kind *document.Type) (*Tool, error
 // Receive is the second half of a photo tool's call: it takes the file from the tool's page.
 func (t *Tool) Receive(ctx context.Context, request Request, id string, file photo.Photo) Result {
 	// The profile may have changed since the link was made.
-	if t == nil || t.receive == nil || !request.Caller.Has(t.Scope) {
+	if t == nil || t.receive == nil || t.checkScopes(request.Caller) != nil {
 		return Result{Err: link.ErrWithdrawn}
 	}
 	request.Call = journal.Call{Caller: request.Caller, RequestID: request.ID, Tool: t.Name, Event: t.Event}

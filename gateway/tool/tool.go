@@ -67,15 +67,22 @@ type (
 	runFunc func(ctx context.Context, request Request, args arguments) Result
 )
 
-// Run checks the caller's scope and the arguments, and then runs the tool.
-func (t *Tool) Run(ctx context.Context, request Request, given json.RawMessage) Result {
-	if !request.Caller.Has(t.Scope) {
-		return Result{Err: &MissingScope{t.Scope}}
+func (t *Tool) checkScopes(caller *auth.Caller) error {
+	if !caller.Has(t.Scope) {
+		return &MissingScope{t.Scope}
 	}
 	for _, scope := range t.OtherScopes {
-		if !request.Caller.Has(scope) {
-			return Result{Err: &MissingScope{scope}}
+		if !caller.Has(scope) {
+			return &MissingScope{scope}
 		}
+	}
+	return nil
+}
+
+// Run checks the caller's scope and the arguments, and then runs the tool.
+func (t *Tool) Run(ctx context.Context, request Request, given json.RawMessage) Result {
+	if err := t.checkScopes(request.Caller); err != nil {
+		return Result{Err: err}
 	}
 	if limit := t.limits.Arguments; limit > 0 && len(given) > limit {
 		return Result{Err: fmt.Errorf("The arguments take %d bytes, and the limit is %d. Send less at a time.", len(given), limit)}

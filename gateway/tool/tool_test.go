@@ -18,6 +18,8 @@ import (
 	"github.com/resumegate/resumegate/gateway/auth"
 	"github.com/resumegate/resumegate/gateway/document/history"
 	"github.com/resumegate/resumegate/gateway/journal/journaltest"
+	"github.com/resumegate/resumegate/gateway/link"
+	"github.com/resumegate/resumegate/gateway/photo"
 	"github.com/resumegate/resumegate/gateway/secret"
 	"github.com/resumegate/resumegate/gateway/store"
 	"github.com/resumegate/resumegate/gateway/tool"
@@ -198,5 +200,13 @@ func TestAnUndoToolNeedsItsPatchToolsScope(t *testing.T) {
 	surface := build(t, "tools: {edit: {patch: note, scope: secret}, undo: {undo: note}}")
 	if got := surface.Tool("undo").Scope; got != "secret" {
 		t.Errorf("it needs the scope %q, want secret", got)
+	}
+}
+
+func TestAPhotoNeedsAllItsToolsScopes(t *testing.T) {
+	surface := build(t, `tools: {add_photo: {photo: note, other_scopes: [secret], upload: {operation: POST echo, patch: "[]"}}}`)
+	result := surface.Tool("add_photo").Receive(t.Context(), tool.Request{Caller: caller}, "n1", photo.Photo{MediaType: "image/png"})
+	if !errors.Is(result.Err, link.ErrWithdrawn) {
+		t.Errorf("got %v", result.Err)
 	}
 }
