@@ -1,6 +1,7 @@
 package rawjson
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
@@ -21,44 +22,87 @@ func Equal(a, b string) bool {
 	if a == "" || b == "" || a[0] != b[0] && (!IsNumber(a) || !IsNumber(b)) {
 		return false
 	}
-	return string(canonical(nil, a, MaxDepth)) == string(canonical(nil, b, MaxDepth))
+	return bytes.Equal(canonical(a), canonical(b))
 }
 
 // Digest returns a short hash that equal values share.
 func Digest(value string) string {
-	sum := sha256.Sum256(canonical(make([]byte, 0, len(value)+len(value)/4), value, MaxDepth))
+	sum := sha256.Sum256(canonical(value))
 	return hex.EncodeToString(sum[:10])
 }
 
-// canonical appends a form that exactly the equal values share. It is not JSON.
-// Deeper than levels, values are equal only if their text is.
-func canonical(out []byte, value string, levels int) []byte {
-	switch {
-	case levels < 0:
-	case IsObject(value):
-		members := Members(value)
-		slices.SortStableFunc(members, func(a, b Member) int { return cmp.Compare(a.Name, b.Name) })
-		out = append(out, '{')
-		for _, member := range members {
-			out = canonical(appendSized(out, member.Name), member.Value, levels-1)
-		}
-		return append(out, '}')
-	case IsArray(value):
-		out = append(out, '[')
-		for _, item := range Children(value) {
-			out = canonical(out, item, levels-1)
-		}
-		return append(out, ']')
-	case IsString(value):
-		return appendSized(append(out, '"'), Text(value))
-	case IsNumber(value):
-		return appendSized(append(out, '#'), string(appendCanonical(nil, value)))
+// canonical returns a form that exactly the equal values share. It is not JSON.
+// Deeper than MaxDepth, values are equal only if their text is.
+func canonical(value string) []byte {
+	if value == "" {
+		return nil
 	}
-	return append(out, value...)
+	w := canonicalWriter{out: make([]byte, 0, len(value)+len(value)/4)}
+	w.tokens.Reset(value)
+	w.value(w.tokens.Next())
+	return w.out
+}
+
+// canonicalWriter reads a value once, since a document with no version is digested at every load.
+type canonicalWriter struct {
+	tokens Tokenizer
+	out    []byte
+	depth  int
+	// members are those of the objects that are open, and unsorted is room to put one object's in order.
+	members  []writtenMember
+	unsorted []byte
+}
+
+// writtenMember is where a member is in the output, and where its name is within that.
+type writtenMember struct{ start, nameStart, nameEnd, end int }
+
+// value appends the value that starts with this token.
+func (w *canonicalWriter) value(first byte, content []byte) {
+	switch w.depth++; {
+	case w.depth > MaxDepth+1:
+		w.out = append(w.out, w.tokens.rest()...)
+	case first == '{':
+		w.object()
+	case first == '[':
+		w.out = append(w.out, '[')
+		for first, content := w.tokens.Next(); first != ']'; first, content = w.tokens.Next() {
+			w.value(first, content)
+		}
+		w.out = append(w.out, ']')
+	case first == '"':
+		w.out = appendSized(append(w.out, '"'), content)
+	case IsNumber(w.tokens.Last()):
+		w.out = appendSized(append(w.out, '#'), content)
+	default:
+		w.out = append(w.out, content...)
+	}
+	w.depth--
+}
+
+// object appends the members up to the end of an object, in the order of their names.
+func (w *canonicalWriter) object() {
+	w.out = append(w.out, '{')
+	start, outer := len(w.out), len(w.members)
+	for first, name := w.tokens.Next(); first != '}'; first, name = w.tokens.Next() {
+		m := writtenMember{start: len(w.out)}
+		w.out = appendSized(w.out, name)
+		m.nameStart, m.nameEnd = len(w.out)-len(name), len(w.out)
+		w.value(w.tokens.Next())
+		m.end = len(w.out)
+		w.members = append(w.members, m)
+	}
+	slices.SortStableFunc(w.members[outer:], func(a, b writtenMember) int {
+		return bytes.Compare(w.out[a.nameStart:a.nameEnd], w.out[b.nameStart:b.nameEnd])
+	})
+	w.unsorted, w.out = append(w.unsorted[:0], w.out[start:]...), w.out[:start]
+	for _, m := range w.members[outer:] {
+		w.out = append(w.out, w.unsorted[m.start-start:m.end-start]...)
+	}
+	w.out, w.members = append(w.out, '}'), w.members[:outer]
 }
 
 // appendSized appends text after its length, so that it needs no escapes.
-func appendSized(out []byte, text string) []byte {
+func appendSized(out, text []byte) []byte {
 	return append(append(strconv.AppendInt(out, int64(len(text)), 10), ':'), text...)
 }
 

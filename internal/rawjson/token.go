@@ -48,6 +48,22 @@ func (t *Tokenizer) Next() (first byte, content []byte) {
 // Last returns the token that Next has read, as it is written.
 func (t *Tokenizer) Last() string { return t.text[t.start:t.at] }
 
+// rest reads up to the end of the value that the last token starts, and returns it as it is written.
+func (t *Tokenizer) rest() string {
+	start := t.start
+	for depth, first := 0, t.text[start]; ; first, _ = t.Next() {
+		switch first {
+		case '{', '[':
+			depth++
+		case '}', ']':
+			depth--
+		}
+		if depth == 0 {
+			return t.text[start:t.at]
+		}
+	}
+}
+
 // string reads the string that starts there, eight bytes at a time, and returns its
 // characters. Escaped quotes are common in HTML, and are taken out on the way.
 func (t *Tokenizer) string(start int) []byte {

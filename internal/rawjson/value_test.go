@@ -3,6 +3,7 @@ package rawjson
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -19,6 +20,19 @@ func TestEqualAndDigestAgree(t *testing.T) {
 	} {
 		if got := Equal(c.a, c.b); got != c.equal || (Digest(c.a) == Digest(c.b)) != c.equal {
 			t.Errorf("%s and %s: Equal is %v, want %v, and the same of Digest", c.a, c.b, got, c.equal)
+		}
+	}
+}
+
+// Digests are stored, as the versions of documents that have none of their own.
+func TestTheCanonicalFormStays(t *testing.T) {
+	opening, closing := strings.Repeat("[", MaxDepth+1), strings.Repeat("]", MaxDepth+1)
+	for value, want := range map[string]string{
+		`{"b":["\u00e9",true,{"z":null,"":{}}],"a":10.0,"a":0}`: `{1:a#3:1e11:a#1:01:b["2:étrue{0:{}1:znull}]}`,
+		opening + `{"b":["]"], "a":1.0},1.0` + closing:          opening + `{"b":["]"], "a":1.0}1.0` + closing,
+	} {
+		if got := string(canonical(value)); got != want {
+			t.Errorf("%s gives %s, want %s", value, got, want)
 		}
 	}
 }
