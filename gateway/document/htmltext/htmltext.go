@@ -63,7 +63,7 @@ type reader struct {
 
 // Read reads a fragment of HTML.
 func Read(fragment string) Text {
-	r := reader{Text: Text{written: fragment}}
+	r := reader{Text: Text{written: fragment}, plain: make([]byte, 0, len(fragment))}
 	tokens := html.NewTokenizer(strings.NewReader(fragment))
 	for from, inCode := 0, false; ; {
 		kind := tokens.Next()
@@ -111,12 +111,20 @@ func (r *reader) tag(tag html.Token, from int) {
 // text reads the text between two tags, which starts at this offset of the fragment.
 func (r *reader) text(written string, offset int) {
 	done := 0
-	for _, at := range special.FindAllStringIndex(written, -1) {
+	for _, at := range findSpecial(written) {
 		r.plainText(written[done:at[0]], offset+done)
 		r.add(html.UnescapeString(written[at[0]:at[1]]), offset+at[0], offset+at[1])
 		done = at[1]
 	}
 	r.plainText(written[done:], offset+done)
+}
+
+// findSpecial returns the matches of special. Most text has none, which is far quicker to tell without it.
+func findSpecial(written string) [][]int {
+	if !strings.ContainsAny(written, "&\t\r\n\f") && !strings.Contains(written, "  ") && !strings.Contains(written, nbsp) {
+		return nil
+	}
+	return special.FindAllStringIndex(written, -1)
 }
 
 // plainText adds text that reads as it is written. A space at either end may join a gap beside it.

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/resumegate/resumegate/gateway/document/htmltext"
 	"github.com/resumegate/resumegate/internal/rawjson"
@@ -47,6 +48,7 @@ func (n node) member(name, value string) node {
 // children lists the members of an object or the items of an array.
 func (r Rules) children(parent node) (children []node) {
 	if rawjson.IsObject(parent.value) {
+		children = make([]node, 0, 10)
 		for name, value := range rawjson.Children(parent.value) {
 			children = append(children, parent.member(name, value))
 		}
@@ -63,6 +65,7 @@ func (r Rules) children(parent node) (children []node) {
 func (r Rules) leaves(n node, visit func(node)) {
 	if !rawjson.IsContainer(n.value) {
 		visit(n)
+		return
 	}
 	for _, child := range r.children(n) {
 		if child.name() != r.IDKey {
@@ -100,9 +103,17 @@ func htmlLines(fragment, newLine string) string {
 				links += " <" + mark.URL + ">"
 			}
 		}
-		out.WriteString(start + lineBreak.ReplaceAllLiteralString(line+links, newLine))
+		out.WriteString(start + replaceBreaks(line+links, newLine))
 	}
 	return out.String()
+}
+
+// replaceBreaks puts newLine in the place of each line break. Most text has none, which is far quicker to tell without the pattern.
+func replaceBreaks(text, newLine string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) || r == '\u2028' || r == '\u2029' }) {
+		return text
+	}
+	return lineBreak.ReplaceAllLiteralString(text, newLine)
 }
 
 // pathText writes the steps of a path, without the first slash. A step that could
@@ -127,5 +138,5 @@ func scalarText(value, special string) string {
 	if text == "" || text != strings.TrimSpace(text) || text[0] == '"' || text[0] == '[' || rawjson.Valid([]byte(text)) || strings.ContainsAny(text, special) {
 		return strconv.Quote(text)
 	}
-	return lineBreak.ReplaceAllLiteralString(text, continuation)
+	return replaceBreaks(text, continuation)
 }
