@@ -137,11 +137,13 @@ func (d *draft) newEditor(op *operation, undoing bool) *patch.Editor {
 		After: func(edit patch.Edit) {
 			if edit.Op != patch.Test {
 				d.resolve(edit)
-				if d.edits = append(d.edits, edit); len(d.resolved) > maxKeptEdits {
-					d.edits = nil
-				}
 				d.completed = d.completed || op.Op != patch.ReplaceText && op.Value != "" && edit.Value != op.Value && !rawjson.Equal(edit.Value, op.Value)
-				d.report.add(*op, edit, &d.judge)
+				for _, part := range edit.Each() {
+					if d.edits = append(d.edits, part); len(d.resolved) > maxKeptEdits {
+						d.edits = nil
+					}
+					d.report.add(*op, part, &d.judge)
+				}
 			}
 			// The string that an undo puts back may be one that a replace_text changed unseen.
 			if op.Op == patch.ReplaceText || undoing && edit.Op == patch.Replace && rawjson.IsString(edit.Value) {
@@ -165,9 +167,14 @@ func (d *draft) resolvePath(op string, path rawjson.Pointer) (rawjson.Pointer, e
 
 // resolve adds an edit to the operations that the product is sent.
 func (d *draft) resolve(edit patch.Edit) {
-	d.resolved = append(d.resolved, edit.JSON())
-	if d.withTests {
-		d.tests = append(d.tests, edit.Tests(d.kind.rules.IDKey, len(d.kind.api.Ignored) > 0))
+	first := len(d.resolved)
+	for _, part := range edit.Each() {
+		d.resolved = append(d.resolved, part.JSON())
+		if d.withTests {
+			// The parts' tests are of the document before any of them, so all go before the first.
+			d.tests = append(d.tests, nil)
+			d.tests[first] = append(d.tests[first], part.Tests(d.kind.rules.IDKey, len(d.kind.api.Ignored) > 0)...)
+		}
 	}
 }
 

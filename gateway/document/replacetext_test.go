@@ -91,6 +91,23 @@ func TestWhatWasSeenStaysSeenAfterReplaceText(t *testing.T) {
 	w.want("[skills.0.name,tags]", `["VB",["x","z"]]`)
 }
 
+func TestReplaceTextChangesSeveralStringsOfAnItemWithNoID(t *testing.T) {
+	for name, form := range forms {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, form())
+			w.outside(`add /pages/0 {"main":"Acme one","side":"Acme two"}; replace /skills/0/uses/0/text "Acme"`)
+			w.read()
+			w.outside(`add /pages/0 {"main":"new"}`)
+			p := rewording("", "Acme", "Apex", true)
+			p.Base = w.base
+			w.must(p)
+			// The item is found under its old index, and both its new strings count as seen.
+			w.based(`replace /pages/0/side "mine"; remove /skills/0`)
+			w.want("[pages,skills.#]", `[[{"main":"new"},{"main":"Apex one","side":"mine"},{"main":"m","side":"s"}],3]`)
+		})
+	}
+}
+
 func TestReplaceTextRefusals(t *testing.T) {
 	w := withProfile(reactive(t))
 	w.options.Config.Protect = []string{"/basics/email"}

@@ -39,6 +39,9 @@ type Edit struct {
 	Source *Place
 	// Moving marks the remove that is the first half of a move.
 	Moving bool
+	// Parts are set for a replace_text, whose Value is all that is at its place. They are the
+	// replacements of single strings that it comes down to, each with its place in the same document.
+	Parts []Edit
 }
 
 // Inserts reports whether the edit adds an item to an array.
@@ -80,7 +83,7 @@ type Editor struct {
 	// Restoring lifts the limits on size and work, to put back what was stored before.
 	Restoring bool
 	// Before, if set, may change or refuse each edit. It also gets each test, as
-	// an Edit whose Op is Test, before that is judged.
+	// an Edit whose Op is Test, before that is judged. Of a replace_text it gets the Parts.
 	Before func(edit *Edit) error
 	// After, if set, gets each edit or passed test.
 	After func(edit Edit)
@@ -142,25 +145,6 @@ func (e *Editor) applyResolved(op Operation) (err error) {
 	return e.apply(Edit{Op: op.Op, Place: Locate(e.Document, op.Path, e.IDKey), Value: op.Value})
 }
 
-func (e *Editor) replaceText(place Place) error {
-	if place.Value() == "" {
-		return &MissingError{Place: place}
-	}
-	replacements, err := e.ExpandText(place)
-	if err != nil {
-		return err
-	}
-	for _, op := range replacements {
-		if err := e.budget.spend(e.Document); err != nil {
-			return fmt.Errorf("%w: it changes too many texts for a document of this size. Give a narrower path.", ErrLimit)
-		}
-		if err := e.apply(Edit{Op: Replace, Place: Locate(e.Document, op.Path, e.IDKey), Value: op.Value}); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // moveOrCopy applies a move or a copy (RFC 6902, sections 4.4 and 4.5). given is its path before it was resolved.
 func (e *Editor) moveOrCopy(op Operation, given rawjson.Pointer) error {
 	source, target := Locate(e.Document, op.From, e.IDKey), Locate(e.Document, op.Path, e.IDKey)
@@ -192,15 +176,26 @@ func (e *Editor) moveOrCopy(op Operation, given rawjson.Pointer) error {
 
 // apply makes one edit, between the calls of Before and After.
 func (e *Editor) apply(edit Edit) error {
+	if err := e.prepare(&edit); err != nil {
+		return err
+	}
+	return e.commit(edit)
+}
+
+// prepare checks that an edit has a place, and gives it to Before.
+func (e *Editor) prepare(edit *Edit) error {
 	e.budget.countItems(edit.Place)
 	if !edit.Place.CanAdd() || edit.Op != Add && edit.Place.Value() == "" {
 		return &MissingError{Place: edit.Place}
 	}
-	if e.Before != nil {
-		if err := e.Before(&edit); err != nil {
-			return err
-		}
+	if e.Before == nil {
+		return nil
 	}
+	return e.Before(edit)
+}
+
+// commit makes a prepared edit, and gives it to After.
+func (e *Editor) commit(edit Edit) error {
 	if err := e.budget.checkSize(edit); err != nil && !e.Restoring {
 		return err
 	}
