@@ -1,4 +1,14 @@
-# Reactive Resume behind the gateway. docs/production.md says how to start it.
+# Reactive Resume behind the gateway. Point the domain at this host, then run
+# this in the folder of this file:
+#
+#   echo "DOMAIN=resumes.example.com" > .env
+#   echo "AUTH_SECRET=$(openssl rand -hex 32)" >> .env
+#   echo "DATABASE_PASSWORD=$(openssl rand -hex 16)" >> .env
+#   docker compose up --detach --build
+#
+# Assistants then connect to https://resumes.example.com/mcp. Reactive Resume's settings
+# are those of version 5.2.7. Until you add its SMTP_* ones, it writes its mail to its log.
+# These services have never been started: only `docker compose config` has checked the file.
 name: resumes
 
 services:

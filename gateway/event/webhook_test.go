@@ -50,8 +50,8 @@ func TestManualsExampleVerifies(t *testing.T) {
 	}
 }
 
-func TestManualsReceiverVerifies(t *testing.T) {
-	node := exec.Command(need.Program(t, "node"), "--input-type=module", "-e", manual(t, "(?s)```js\n(.+?)```")[0])
+func TestTheExampleReceiverVerifies(t *testing.T) {
+	node := exec.Command(need.Program(t, "node"), "../../examples/webhook-receiver.mjs")
 	node.Env = append(os.Environ(), "WEBHOOK_SECRET=right", "PORT=0")
 	output, err := node.StdoutPipe()
 	must(t, errors.Join(err, node.Start()))

@@ -77,9 +77,9 @@ func onlyIf(ok bool, c claimSet) claimSet {
 	return c
 }
 
-// providerShapes has each provider under its heading in docs/providers.md.
+// providerShapes has each provider under the name that its files in examples/providers start with.
 var providerShapes = map[string]providerShape{
-	"Microsoft Entra ID": {
+	"entra": {
 		issuerPath: "/TENANT_ID/v2.0", keysPath: "/TENANT_ID/discovery/v2.0/keys", algorithm: jose.RS256, typ: "JWT", user: "object-id",
 		idToken: claimSet{"sub": "for-this-client", "oid": "object-id", "tid": "TENANT_ID", "preferred_username": "robin@example.com", "ver": "2.0"},
 		accessToken: func(resource string, scopes []string) claimSet {
@@ -94,7 +94,7 @@ var providerShapes = map[string]providerShape{
 			"an ID token of the API's app": {"scp": nil, "azp": nil},
 		},
 	},
-	"Amazon Cognito": {
+	"cognito": {
 		issuerPath: "/POOL_ID", keysPath: "/POOL_ID/.well-known/jwks.json", algorithm: jose.RS256, user: "user-uuid",
 		idToken: claimSet{"sub": "user-uuid", "token_use": "id", "cognito:username": "robin", "email": "robin@example.com", "email_verified": "true"},
 		accessToken: func(resource string, scopes []string) claimSet {
@@ -108,7 +108,7 @@ var providerShapes = map[string]providerShape{
 			"an ID token whose audience is that client": {"aud": "APP_CLIENT_ID", "token_use": "id", "client_id": nil, "scope": nil},
 		},
 	},
-	"Keycloak": {
+	"keycloak": {
 		issuerPath: "/realms/REALM", keysPath: "/realms/REALM/protocol/openid-connect/certs", algorithm: jose.RS256, typ: "JWT", user: "user-uuid",
 		accessToken: func(resource string, scopes []string) claimSet {
 			scope, ok := knownScopes(scopes, profileScopes(""))
@@ -116,7 +116,7 @@ var providerShapes = map[string]providerShape{
 		},
 		rejected: map[string]claimSet{"one made with no mapper": {"aud": "account"}, "an ID token with the mapper's audience": {"typ": "ID", "scope": nil}},
 	},
-	"Auth0": {
+	"auth0": {
 		issuerPath: "/", keysPath: "/.well-known/jwks.json", algorithm: jose.RS256, typ: "JWT", user: "auth0|123456",
 		accessToken: func(resource string, scopes []string) claimSet {
 			known := profileScopes("")
@@ -127,7 +127,7 @@ var providerShapes = map[string]providerShape{
 		accepted: map[string]claimSet{"one with the claims of RFC 9068": {"azp": nil, "client_id": "assistant", "jti": "1"}},
 		rejected: map[string]claimSet{"an ID token": {"aud": "assistant", "scope": nil, "azp": nil}},
 	},
-	"Supabase": {
+	"supabase": {
 		issuerPath: "/auth/v1", keysPath: "/auth/v1/.well-known/jwks.json", algorithm: jose.ES256, typ: "JWT", user: "user-uuid",
 		idToken: claimSet{"sub": "user-uuid", "email": "robin@example.com", "email_verified": true},
 		accessToken: func(_ string, scopes []string) claimSet {

@@ -3,6 +3,8 @@ package endpoint
 import (
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -18,41 +20,38 @@ var anyOrigin = regexp.MustCompile(`https?://[^/\s]+`)
 func TestEachProvidersCaddyfileWorks(t *testing.T) {
 	t.Parallel()
 	tested := map[string]bool{}
-	for _, section := range strings.Split(pages(t)["../../../docs/providers.md"], "\n## ")[1:] {
-		name, _, _ := strings.Cut(section, "\n")
-		if name == "The product's own provider" {
-			continue // Package signin runs that one.
+	files, _ := filepath.Glob("../../../examples/providers/*.caddyfile")
+	for _, file := range files {
+		lines, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
 		}
-		for _, block := range fenced.FindAllStringSubmatch(section, -1) {
-			tested[name] = true
-			kind, use := "oauth issuer", useIssuer
-			if strings.Contains(block[2], "login oidc") {
-				kind, use = "login oidc", useLogin
-			}
-			t.Run(name+" with "+kind, func(t *testing.T) {
-				t.Parallel()
-				provider := startProvider(t, providerShapes[name])
-				use(t, provider, deployExample(t, provider, block[2]))
-			})
+		name, kind, _ := strings.Cut(filepath.Base(file), "-")
+		tested[name] = true
+		use := useIssuer
+		if kind == "login.caddyfile" {
+			use = useLogin
 		}
+		t.Run(filepath.Base(file), func(t *testing.T) {
+			t.Parallel()
+			provider := startProvider(t, providerShapes[name])
+			use(t, provider, deployExample(t, provider, string(lines)))
+		})
 	}
 	rig.Equal(t, "providers with a Caddyfile", len(tested), len(providerShapes))
 }
 
-// deployExample runs a Caddyfile of the docs. Every origin in it is replaced by
-// one on loopback, so nothing can reach the real provider.
-func deployExample(t *testing.T, provider *mockProvider, caddyfile string) *sampletest.Deployment {
+// deployExample runs a gateway with an example's lines. Every origin in them is
+// replaced by one on loopback, so nothing can reach the real provider.
+func deployExample(t *testing.T, provider *mockProvider, lines string) *sampletest.Deployment {
 	caddy, product := rig.New(t), sampletest.Start(t)
-	directives := strings.TrimSuffix(strings.TrimPrefix(caddyfile, "resumes.example.com {\n"), "}\n")
-	caddy.Configure(anyOrigin.ReplaceAllStringFunc(directives, func(origin string) string {
-		switch origin {
-		case "https://resumes.example.com":
+	lines = anyOrigin.ReplaceAllStringFunc(lines, func(origin string) string {
+		if origin == "https://resumes.example.com" {
 			return caddy.Origin
-		case "http://127.0.0.1:3000":
-			return "http://" + product.Address
 		}
 		return provider.origin
-	}))
+	})
+	caddy.Configure(fmt.Sprintf("mcp_gateway %s/mcp {\nupstream %s\n%s}", caddy.Origin, product.API, lines))
 	caddy.Env = []string{"SERVICE_KEY=service-secret", "OIDC_SECRET=client-secret"}
 	// The sample is made to trust the service key, and to know its first user by the provider's id.
 	product.Intercept.Store(new(func(_ http.ResponseWriter, r *http.Request) bool {
@@ -78,7 +77,7 @@ func useLogin(t *testing.T, provider *mockProvider, d *sampletest.Deployment) {
 
 func TestALoginWithoutTheSubjectClaimFails(t *testing.T) {
 	t.Parallel()
-	provider := startProvider(t, providerShapes["Supabase"])
+	provider := startProvider(t, providerShapes["supabase"])
 	d := sampletest.Deploy(t, "oauth server {\nlogin oidc "+provider.issuer+" {\nclient_id CLIENT_ID\nsubject_claim oid\n}\n}\ncredential header X-Service-Key secret")
 	user := rig.Visit(t)
 	callback := user.Open(user.Open(d.URL + "/account").URL.String()).URL.String()

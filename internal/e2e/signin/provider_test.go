@@ -41,9 +41,9 @@ type identityServer struct {
 	fault string
 }
 
-var providerExample = regexp.MustCompile("(?s)## The product's own provider.*?```caddyfile\n[^\n]*\n(.*?)}\n```")
+var providerExample = regexp.MustCompile("(?s)## The product's own provider.*?```caddyfile\n(.*?)```")
 
-// startIdentityServer runs the Caddyfile of docs/providers.md, with these lines added to its login block.
+// startIdentityServer runs the example of docs/signing-in.md, with these lines added to its login block.
 func startIdentityServer(t *testing.T, login, lines string) *identityServer {
 	p := &identityServer{t: t, access: map[string]bool{}, refresh: map[string]bool{}, life: 3600}
 	p.key, _ = ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
@@ -59,15 +59,14 @@ func startIdentityServer(t *testing.T, login, lines string) *identityServer {
 		})
 		return false
 	}))
-	docs, err := os.ReadFile("../../../docs/providers.md")
+	docs, err := os.ReadFile("../../../docs/signing-in.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	caddy.Global, caddy.Env = "debug", []string{"OIDC_SECRET=client-secret"}
 	caddy.Write("product.yaml", "extends: standard\nkeys: null\nsession: null\nlogin: "+login)
-	caddy.Configure("log\n" + strings.NewReplacer(
-		"https://resumes.example.com", caddy.Origin, "127.0.0.1:3000", api.Address, "https://id.example.com {", p.issuer+" {\n"+lines,
-	).Replace(providerExample.FindStringSubmatch(string(docs))[1]))
+	example := strings.Replace(providerExample.FindStringSubmatch(string(docs))[1], "https://id.example.com {", p.issuer+" {\n"+lines, 1)
+	caddy.Configure(fmt.Sprintf("log\nmcp_gateway %s {\nupstream %s\n%s}", p.URL, api.API, example))
 	caddy.Start()
 	return p
 }
