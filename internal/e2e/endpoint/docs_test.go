@@ -15,6 +15,7 @@ var (
 	fenced       = regexp.MustCompile("(?ms)^```(caddyfile|yaml)\n(.*?)^```")
 	variable     = regexp.MustCompile(`\{env\.(\w+)\}`)
 	profileFile  = regexp.MustCompile(`profile (\S+\.yaml)`)
+	upstreamLine = regexp.MustCompile(`(?m)^upstream `)
 	relativeLink = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
 	heading      = regexp.MustCompile(`(?m)^#+ (.*)$`)
 	notInAnchor  = regexp.MustCompile(`[^\w -]`)
@@ -35,6 +36,17 @@ func pages(t *testing.T) map[string]string {
 	return texts
 }
 
+// wholeCaddyfile completes an example that shows only some lines of an mcp_gateway block.
+func wholeCaddyfile(example string) string {
+	if strings.Contains(example, "mcp_gateway") || strings.HasPrefix(example, "{") {
+		return example
+	}
+	if !upstreamLine.MatchString(example) {
+		example += "upstream http://127.0.0.1:3000/api/v1\n"
+	}
+	return "resumes.example.com {\nmcp_gateway https://resumes.example.com/mcp {\n" + example + "}\n}\n"
+}
+
 func TestWhatTheDocsShowLoads(t *testing.T) {
 	t.Parallel()
 	loaded := map[string]int{}
@@ -47,7 +59,7 @@ func TestWhatTheDocsShowLoads(t *testing.T) {
 				continue
 			}
 			caddy := rig.New(t)
-			caddy.Write("Caddyfile", strings.ReplaceAll(block[2], "/var/log/caddy", caddy.Dir))
+			caddy.Write("Caddyfile", wholeCaddyfile(block[2]))
 			for _, file := range profileFile.FindAllStringSubmatch(block[2], -1) {
 				profile := "extends: standard\n"
 				if strings.Contains(block[2], "login oidc") {
