@@ -10,6 +10,8 @@ import (
 
 	"github.com/tidwall/gjson"
 	"pgregory.net/rapid"
+
+	"github.com/resumegate/resumegate/internal/rawjson"
 )
 
 // nodes are two gateways on one store.
@@ -78,9 +80,16 @@ type intent struct {
 	next   string
 }
 
-// drawOperation draws an operation by index, and makes it in the author's view.
-func drawOperation(t *rapid.T, view content, fresh string) (string, intent) {
+// withLongIDs gives the first skills ids that have a short form.
+const withLongIDs = `replace /skills/0/id "skill-with-a-long-id"; replace /skills/2/id "another-long-id"`
+
+// drawOperation draws an operation, and makes it in the author's view. It names items by
+// index. A chat may also use a short id, and replace_text.
+func drawOperation(t *rapid.T, view content, fresh string, isChat bool) (string, intent) {
 	in := intent{list: rapid.SampledFrom([]string{"skills", "skills", "tags", "name"}).Draw(t, "list"), value: item{fresh, fresh}}
+	if in.list == "skills" {
+		in.value.id = "a-long-id-" + fresh
+	}
 	in.op = rapid.SampledFrom([]string{"add", "remove", "replace", "move"}).Draw(t, "op")
 	items := view[in.list]
 	if in.list == "name" {
@@ -94,6 +103,9 @@ func drawOperation(t *rapid.T, view content, fresh string) (string, intent) {
 		in.target = items[from]
 	}
 	path := fmt.Sprintf("/%s/%d", in.list, from)
+	if isChat && in.list == "skills" && in.op != "move" && rapid.Bool().Draw(t, "by short id") {
+		path = "/skills/@" + rawjson.ShortID(in.target.id)
+	}
 	switch in.op {
 	case "remove":
 		view[in.list] = slices.Delete(items, from, from+1)
@@ -103,7 +115,11 @@ func drawOperation(t *rapid.T, view content, fresh string) (string, intent) {
 			in.value.id = in.target.id
 		}
 		items[from] = in.value
-		return fmt.Sprintf("replace %s %q", map[string]string{"name": "/name", "tags": path, "skills": path + "/name"}[in.list], fresh), in
+		path = map[string]string{"name": "/name", "tags": path, "skills": path + "/name"}[in.list]
+		if isChat && rapid.Bool().Draw(t, "rewords") {
+			return fmt.Sprintf("replace_text %s %s %q", rapid.SampledFrom([]string{path, "/" + in.list}).Draw(t, "scope"), in.target.name, fresh), in
+		}
+		return fmt.Sprintf("replace %s %q", path, fresh), in
 	case "move":
 		in.value, items = in.target, slices.Delete(items, from, from+1)
 	}
@@ -124,7 +140,7 @@ func drawOperation(t *rapid.T, view content, fresh string) (string, intent) {
 	case in.list == "tags":
 		return fmt.Sprintf("add %s %q", target, fresh), in
 	default:
-		return fmt.Sprintf(`add %s {"id":%q,"name":%[2]q,"level":1}`, target, fresh), in
+		return fmt.Sprintf(`add %s {"id":%q,"name":%q,"level":1}`, target, in.value.id, fresh), in
 	}
 }
 
@@ -177,11 +193,16 @@ func TestChatsOnOneGrantEachGetWhatTheyMeant(t *testing.T) {
 	var landed, refused, resent int
 	rapid.Check(t, func(t *rapid.T) {
 		w := anyWorld(t)
+		w.outside(withLongIDs + `; replace /skills/0/uses/0/text "used"`)
 		nodes, chats, texts := newNodes(w), make([]chat, 3), 0
 		fresh := func() string { texts++; return fmt.Sprint("t", texts) }
 		read := func(c *chat) {
-			c.base = w.read(rapid.SampledFrom([][]string{nil, {"/skills", "/tags", "/name"}}).Draw(t, "paths")...).Get("base").Str
-			c.view = contentOf(w.document)
+			if paths := rapid.SampledFrom([][]string{nil, {"/skills", "/tags", "/name"}}).Draw(t, "paths"); rapid.Bool().Draw(t, "as text") {
+				w.readText(paths...)
+			} else {
+				w.read(paths...)
+			}
+			c.view, c.base = contentOf(w.document), w.base
 		}
 		for i := range chats {
 			read(&chats[i])
@@ -195,7 +216,7 @@ func TestChatsOnOneGrantEachGetWhatTheyMeant(t *testing.T) {
 			case action == "read":
 				read(c)
 			case action == "outside":
-				line, _ := drawOperation(t, contentOf(w.document), fresh())
+				line, _ := drawOperation(t, contentOf(w.document), fresh(), false)
 				w.outside(line)
 			case action == "resend" && len(sent) > 0:
 				writes := len(w.history)
@@ -224,7 +245,7 @@ func patchAsChat(t *rapid.T, w *world, c *chat, tags retyped, fresh func() strin
 	var lines []string
 	distinct, tagsAfter := false, maps.Clone(tags)
 	for range rapid.IntRange(1, 3).Draw(t, "operations") {
-		line, in := drawOperation(t, view, fresh())
+		line, in := drawOperation(t, view, fresh(), true)
 		lines, unchanged, distinct = append(lines, line), unchanged && in.carryOut(want, tagsAfter), distinct || in.op == "add" || in.op == "replace"
 	}
 	if !distinct || fmt.Sprint(want) == fmt.Sprint(contentOf(w.document)) {

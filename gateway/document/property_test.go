@@ -28,6 +28,7 @@ func anyOperation(t *rapid.T) string {
 		"replace " + item + "/level 9", "replace " + item + `/level "3"`, "remove " + item + "/name", "add " + item + "/uses [{}]",
 		"add " + item + "/stray 1", "add " + item + ` {"id":"b","name":"I"}`, "test " + item + "/level 1", "move " + item + " /name",
 		`replace /name "N"`, `add /links/- {}`, `replace /pages/0/main "M"`,
+		"replace_text " + item + ` Algol ""`, `replace_text /skills Basic "Visual Basic"`, `replace_text /headline Engineer "Poet"`,
 	}).Draw(t, "operation")
 }
 

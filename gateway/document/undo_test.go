@@ -148,8 +148,12 @@ func TestUndoingARunGivesTheFirstDocumentBack(t *testing.T) {
 			chat := rapid.IntRange(0, len(bases)-1).Draw(t, "chat")
 			if rapid.Bool().Draw(t, "reads") {
 				bases[chat] = w.read().Get("base").Str
+			} else if rapid.Bool().Draw(t, "reads as text") {
+				w.readText()
+				bases[chat] = w.base
 			}
-			more := rapid.SampledFrom([]string{`add /tags/0 "w"`, "remove /tags/1", "move /tags/0 /tags/-", "copy /pages/0 /pages/0", `replace /tags ["z","x"]`, "move /headline /summary"})
+			more := rapid.SampledFrom([]string{`add /tags/0 "w"`, "remove /tags/1", "move /tags/0 /tags/-", "copy /pages/0 /pages/0", `replace /tags ["z","x"]`, "move /headline /summary",
+				`replace_text /tags/1 y "why"`, `replace_text /pages m "main"`})
 			p := request(strings.Join(rapid.SliceOfN(rapid.OneOf(rapid.Custom(anyOperation), more), 1, 3).Draw(t, "operations"), "; "))
 			p.Base = bases[chat]
 			if result, _ := w.try(p); result.Get("undo").Exists() {

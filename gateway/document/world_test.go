@@ -125,7 +125,7 @@ func (w *world) read(paths ...string) gjson.Result {
 	return gjson.ParseBytes(result)
 }
 
-// ops writes a patch from lines of "op path [value or from]", split by semicolons.
+// ops writes a patch from lines of "op path [find] [value or from]", split by semicolons.
 func ops(lines string) string {
 	var operations []string
 	for line := range strings.SplitSeq(lines, "; ") {
@@ -134,7 +134,11 @@ func ops(lines string) string {
 		if words[0] == "move" || words[0] == "copy" {
 			words[1], last = words[2], text("from", words[1])
 		}
-		operations = append(operations, rawjson.Object(text("op", words[0]), member("path", rawjson.Quote(words[1])), last))
+		var find string
+		if words[0] == "replace_text" {
+			find, last.Value, _ = strings.Cut(words[2], " ")
+		}
+		operations = append(operations, rawjson.Object(text("op", words[0]), member("path", rawjson.Quote(words[1])), text("find", find), last))
 	}
 	return rawjson.Array(operations)
 }
