@@ -29,7 +29,7 @@ var (
 	// Pages shows the pages of a document's PDF, with a Download button.
 	Pages = newApp("pages", "pages.js")
 	// Changes shows what a patch changed, with an Undo button.
-	Changes = newApp("changes", "words.js", "changes.js")
+	Changes = newApp("changes", "changes.js")
 )
 
 //go:embed web

@@ -5,12 +5,9 @@ const badges = { added: "Added", removed: "Removed", moved: "Moved", formatted: 
 // Keeps the ends of a long stretch of unchanged text.
 const shorten = (text) => text.replace(/^([^]{70}\S*)\s[^]{40,}\s(\S*[^]{70})$/u, "$1 … $2");
 
-function wordsOf({ lead = "", old = "", new: now = "", tail = "", cut }) {
-  const runs = compareWords(old, now);
-  // Where both texts were cut short, their ends differ for that reason alone.
-  if (cut && runs.length > 2 && !runs.at(-1).same) runs.pop();
+function wordsOf({ lead = "", runs = [], tail = "", cut }) {
   const marked = (tag, text) => (text ? [element(tag, {}, text)] : []);
-  const nodes = runs.flatMap(({ same, removed, added }) => (same ? [shorten(same)] : [...marked("del", removed), ...marked("ins", added)]));
+  const nodes = runs.flatMap(({ same = "", removed, added }) => [shorten(same), ...marked("del", removed), ...marked("ins", added)]);
   return [lead, ...nodes, cut ? " (too long to show in full)" : tail];
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/resumegate/resumegate/gateway/document/pairing"
 	"github.com/resumegate/resumegate/internal/rawjson"
 )
 
@@ -91,7 +92,7 @@ func (v inverter) items(path rawjson.Pointer, before, sent, stored string) (oper
 			operations, order = append(operations, Operation{Op: Remove, Path: at(i)}), slices.Delete(order, i, i+1)
 		}
 	}
-	stays := longestRise(order)
+	stays := pairing.Unmoved(order)
 	for i := 0; i < len(old) && len(operations) <= maxInverse; i++ {
 		if stays[i] {
 			continue
@@ -111,25 +112,6 @@ func (v inverter) items(path rawjson.Pointer, before, sent, stored string) (oper
 		}
 	}
 	return operations
-}
-
-// longestRise returns the numbers in a longest rising subsequence. To move only
-// the others touches the fewest items.
-func longestRise(numbers []int) map[int]bool {
-	var ends []int // ends[n] is the least number that ends a rise of n+1.
-	previous := make(map[int]int, len(numbers))
-	for _, number := range numbers {
-		n, _ := slices.BinarySearch(ends, number)
-		if previous[number] = -1; n > 0 {
-			previous[number] = ends[n-1]
-		}
-		ends = slices.Replace(ends, n, min(n+1, len(ends)), number)
-	}
-	rise := make(map[int]bool, len(ends))
-	for number := slices.Max(append(ends, -1)); number >= 0; number = previous[number] {
-		rise[number] = true
-	}
-	return rise
 }
 
 // OldIndices returns, for each item of now, its index in old or -1. An item with

@@ -48,16 +48,22 @@ type Change struct {
 	Kind Kind `json:"kind"`
 	// Where holds the last few names on the way to the value.
 	Where []string `json:"where,omitempty"`
-	// Old and New are the stretch of text that differs. Lead and Tail are the text around it.
+	// Runs are the stretch of text that differs. Lead and Tail are the text around it.
 	Lead string `json:"lead,omitempty"`
-	Old  string `json:"old,omitempty"`
-	New  string `json:"new,omitempty"`
+	Runs []Run  `json:"runs,omitempty"`
 	Tail string `json:"tail,omitempty"`
-	// Cut means that Old or New is only the start of that stretch.
+	// Cut means that Runs are only the start of that stretch.
 	Cut bool `json:"cut,omitempty"`
 	// From and To are a moved item's places, counted from 1.
 	From int `json:"from,omitempty"`
 	To   int `json:"to,omitempty"`
+}
+
+// Run is some words that stayed, and then those that were removed or added.
+type Run struct {
+	Same    string `json:"same,omitempty"`
+	Removed string `json:"removed,omitempty"`
+	Added   string `json:"added,omitempty"`
 }
 
 // Compare lists the changes from before to after. It enters only the values that differ.
@@ -96,9 +102,9 @@ func (c *comparer) compare(at place, old, updated string) {
 	case rawjson.IsArray(old) && rawjson.IsArray(updated):
 		c.compareItems(at, rawjson.Items(old, c.IDKey), rawjson.Items(updated, c.IDKey))
 	case old == "":
-		c.add(at, func() Change { return Change{Kind: Added, New: c.gist(at, updated)} })
+		c.add(at, func() Change { return Change{Kind: Added, Runs: []Run{{Added: c.gist(at, updated)}}} })
 	case updated == "":
-		c.add(at, func() Change { return Change{Kind: Removed, Old: c.gist(at, old)} })
+		c.add(at, func() Change { return Change{Kind: Removed, Runs: []Run{{Removed: c.gist(at, old)}}} })
 	case !rawjson.Equal(old, updated) && (!isBlank(old) || !isBlank(updated)):
 		c.add(at, func() Change {
 			if rawjson.IsString(old) && rawjson.IsString(updated) && c.HTML.Match(at.path) {
@@ -120,5 +126,8 @@ func (c *comparer) add(at place, describe func() Change) {
 	change := describe()
 	change.Where = c.where(at)
 	c.list.Changes = append(c.list.Changes, change)
-	c.bytes += len(change.Lead) + len(change.Old) + len(change.New) + len(change.Tail)
+	c.bytes += len(change.Lead) + len(change.Tail)
+	for _, run := range change.Runs {
+		c.bytes += len(`{"same":"","removed":"","added":""},`) + len(run.Same) + len(run.Removed) + len(run.Added)
+	}
 }

@@ -20,7 +20,11 @@ func (c Change) String() string {
 	if c.Kind == Moved {
 		return fmt.Sprintf("moved %s: %s%d to %d", strings.Join(c.Where, "/"), c.Lead, c.From, c.To)
 	}
-	return fmt.Sprintf("%s %s: %s[%s|%s]%s", c.Kind, strings.Join(c.Where, "/"), c.Lead, c.Old, c.New, c.Tail)
+	var runs string
+	for _, run := range c.Runs {
+		runs += fmt.Sprintf("%s[%s|%s]", run.Same, run.Removed, run.Added)
+	}
+	return fmt.Sprintf("%s %s: %s", c.Kind, strings.Join(c.Where, "/"), c.Lead+runs+c.Tail)
 }
 
 func TestCompare(t *testing.T) {
@@ -30,9 +34,9 @@ func TestCompare(t *testing.T) {
 		{"whole words", `{"jobTitle":"A good cook here"}`, `{"jobTitle":"A goodly cook here"}`, "changed Job title: A [good|goodly] cook here"},
 		{"characters that share bytes", `{"a":"é ü"}`, `{"a":"è ü"}`, "changed A: [é|è] ü"},
 		{"one line of HTML", `{"html":"<ul><li>One</li><li>R&amp;D <b>lead</b></li><li>Three</li></ul>"}`, `{"html":"<ul><li>One</li><li>R&amp;D head</li><li>Three</li></ul>"}`, "changed Html: • R&D [lead|head]"},
-		{"a list item less", `{"html":"<ul><li>One</li><li>Two</li><li>Three</li></ul>"}`, `{"html":"<ul><li>One</li><li>Three</li></ul>"}`, "changed Html: • [Two\n• Three|Three]"},
-		{"a list item more", `{"html":"<ul><li>One</li></ul>"}`, `{"html":"<ul><li>One</li><li>Two</li></ul>"}`, "changed Html: • [One|One\n• Two]"},
-		{"only markup", `{"html":"<p>Hi</p>"}`, `{"html":"<p><b>Hi</b></p>"}`, "formatted Html: Hi[|]"},
+		{"a list item less", `{"html":"<ul><li>One</li><li>Two</li><li>Three</li></ul>"}`, `{"html":"<ul><li>One</li><li>Three</li></ul>"}`, "changed Html: • [Two\n• |]Three"},
+		{"a list item more", `{"html":"<ul><li>One</li></ul>"}`, `{"html":"<ul><li>One</li><li>Two</li></ul>"}`, "changed Html: • One[|\n• Two]"},
+		{"only markup", `{"html":"<p>Hi</p>"}`, `{"html":"<p><b>Hi</b></p>"}`, "formatted Html: Hi"},
 		{"markup in plain text", `{"a":""}`, `{"a":"<b>x</b>"}`, "changed A: [|<b>x</b>]"},
 		{"flags and numbers", `{"is_shown":true,"n":1}`, `{"is_shown":false,"n":2}`, "changed Is shown: [Yes|No]; changed N: [1|2]"},
 		{"another spelling of a value", `{"n":1,"s":"é","e":null}`, `{"n":1.0,"s":"\u00e9","e":""}`, ""},
@@ -82,10 +86,13 @@ func TestNarrowingKeepsAllThatDiffers(t *testing.T) {
 		start, end := text(12), text(12)
 		old, updated := start+text(4)+end, start+text(4)+end
 		c := narrow(old, updated)
-		lead, tail := strings.TrimPrefix(c.Lead, "… "), strings.TrimSuffix(c.Tail, " …")
-		if !strings.Contains(old, lead+c.Old+tail) || !strings.Contains(updated, lead+c.New+tail) ||
-			len(old)-len(c.Old) != len(updated)-len(c.New) || (old == updated) != (c.Old == c.New) ||
-			slices.ContainsFunc([]string{lead, c.Old, c.New, tail}, func(part string) bool { return !utf8.ValidString(part) }) {
+		lead, tail, was, is := strings.TrimPrefix(c.Lead, "…"), strings.TrimSuffix(c.Tail, "…"), "", ""
+		for _, run := range c.Runs {
+			was, is = was+run.Same+run.Removed, is+run.Same+run.Added
+		}
+		if !strings.Contains(old, lead+was+tail) || !strings.Contains(updated, lead+is+tail) ||
+			len(old)-len(was) != len(updated)-len(is) || (old == updated) != (was == is) ||
+			slices.ContainsFunc([]string{lead, was, is, tail}, func(part string) bool { return !utf8.ValidString(part) }) {
 			t.Fatalf("%q to %q gives %s", old, updated, c)
 		}
 	}

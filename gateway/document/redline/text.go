@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/resumegate/resumegate/gateway/document/htmltext"
+	"github.com/resumegate/resumegate/gateway/document/words"
 	"github.com/resumegate/resumegate/internal/clip"
 	"github.com/resumegate/resumegate/internal/rawjson"
 )
@@ -14,8 +15,6 @@ const (
 	maxGist = 600
 	// maxContext bounds the unchanged text on each side of a change.
 	maxContext = 120
-
-	spaces = " \n"
 )
 
 // text returns a value as it reads. That of an object or a list is the texts in it.
@@ -73,9 +72,10 @@ func (c *comparer) gist(at place, value string) string {
 // compareHTML describes a change to a fragment of HTML. To save time, it does
 // not read the list items before and after those that differ.
 func compareHTML(old, updated string) Change {
-	start := max(0, strings.LastIndex(sharedStart(old, updated), "<li>"))
+	head, tail := words.SharedEnds(old, updated)
+	_, rest, _ := strings.Cut(old[len(old)-tail:], "</li>")
+	start := max(0, strings.LastIndex(old[:head], "<li>"))
 	old, updated = old[start:], updated[start:]
-	_, rest, _ := strings.Cut(sharedEnd(old, updated), "</li>")
 	was, now := htmlText(old[:len(old)-len(rest)]), htmlText(updated[:len(updated)-len(rest)])
 	if was == now {
 		return Change{Kind: Formatted, Lead: clip.Text(now, maxGist)}
@@ -83,42 +83,24 @@ func compareHTML(old, updated string) Change {
 	return narrow(was, now)
 }
 
-// narrow takes the words that two texts start and end with out of both, and keeps
-// the nearest of them as context, as far as the line goes.
+// narrow describes the stretch in which two texts differ, with the nearest words around it, as far as the line goes.
 func narrow(old, updated string) Change {
-	start := strings.LastIndexAny(sharedStart(old, updated), spaces) + 1
-	lead, old, updated := old[:start], old[start:], updated[start:]
-	end, tail := sharedEnd(old, updated), ""
-	if space := strings.IndexAny(end, spaces); space >= 0 {
-		tail = end[space:]
-	}
-	old, updated = old[:len(old)-len(tail)], updated[:len(updated)-len(tail)]
-
-	if lead = lead[strings.LastIndexByte(lead, '\n')+1:]; len(lead) > maxContext {
-		_, lead, _ = strings.Cut(lead[len(lead)-maxContext:], " ")
-		lead = "… " + lead
-	}
-	if tail, _, _ = strings.Cut(tail, "\n"); len(tail) > maxContext {
-		tail = tail[:strings.LastIndexByte(tail[:maxContext], ' ')] + " …"
-	}
+	head, tail := words.SharedEnds(old, updated)
+	after, _, _ := strings.Cut(old[len(old)-tail:], "\n")
+	change := Change{Kind: Changed, Lead: words.Last(old[strings.LastIndexByte(old[:head], '\n')+1:head], maxContext), Tail: words.First(after, maxContext)}
+	old, updated = old[head:len(old)-tail], updated[head:len(updated)-tail]
 	if len(old) > maxText || len(updated) > maxText {
-		return Change{Kind: Changed, Lead: lead, Old: clip.Text(old, maxText), New: clip.Text(updated, maxText), Cut: true}
+		old, updated, change.Tail, change.Cut = clip.Text(old, maxText), clip.Text(updated, maxText), "", true
 	}
-	return Change{Kind: Changed, Lead: lead, Old: old, New: updated, Tail: tail}
-}
-
-func sharedStart(a, b string) string {
-	n := 0
-	for n < min(len(a), len(b)) && a[n] == b[n] {
-		n++
+	edits, done := words.Edits(old, updated), 0
+	if last := len(edits) - 1; change.Cut && last > 0 && edits[last].End >= len(strings.TrimSuffix(old, "…")) {
+		edits = edits[:last] // Their ends differ only because they were cut.
 	}
-	return a[:n]
-}
-
-func sharedEnd(a, b string) string {
-	n := 0
-	for n < min(len(a), len(b)) && a[len(a)-1-n] == b[len(b)-1-n] {
-		n++
+	for _, edit := range edits {
+		change.Runs, done = append(change.Runs, Run{old[done:edit.Start], old[edit.Start:edit.End], edit.Text}), edit.End
 	}
-	return a[len(a)-n:]
+	if !change.Cut {
+		change.Tail = old[done:] + change.Tail
+	}
+	return change
 }

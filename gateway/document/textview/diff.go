@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/aryann/difflib"
-
 	"github.com/resumegate/resumegate/gateway/document/large"
+	"github.com/resumegate/resumegate/gateway/document/pairing"
+	"github.com/resumegate/resumegate/gateway/document/words"
 	"github.com/resumegate/resumegate/internal/clip"
 	"github.com/resumegate/resumegate/internal/rawjson"
 	"github.com/resumegate/resumegate/schema"
@@ -83,7 +83,7 @@ func (d *differ) compare(a, b node) {
 			}
 		}
 	case rawjson.SameContainer(a.value, b.value):
-		d.compareItems(d.children(a), d.children(b))
+		d.compareItems(a, b)
 	case rawjson.Equal(a.value, b.value):
 	case isEmpty(a.value):
 		d.add(a, b, Change{Added: d.summary(b)})
@@ -107,58 +107,28 @@ func (d *differ) compareTexts(a, b node) {
 	}
 }
 
-func (d *differ) compareItems(a, b []node) {
-	pairs := d.pairItems(a, b)
-	inA := slices.Repeat([]int{-1}, len(b))
-	for i, j := range pairs {
-		if j >= 0 {
-			inA[j] = i
-		}
-	}
-	// Plain values that are left in the same place of both lists are one value that has changed.
-	for i := range min(len(a), len(b)) {
-		if pairs[i] < 0 && inA[i] < 0 && !rawjson.IsContainer(a[i].value) && !rawjson.IsContainer(b[i].value) {
-			pairs[i], inA[i] = i, i
-		}
-	}
-	moved := movedItems(pairs, inA)
-	for i, j := range pairs {
-		if j < 0 {
+func (d *differ) compareItems(first, second node) {
+	a, b := d.children(first), d.children(second)
+	pairs := pairing.Match(rawjson.Items(first.value, d.IDKey), rawjson.Items(second.value, d.IDKey), d.IDKey)
+	d.Rough = d.Rough || pairs.Rough
+	unmoved := pairing.Unmoved(pairs.InOld)
+	for i, j := range pairs.InNew {
+		if j == pairing.None {
 			d.add(a[i], node{}, Change{Removed: d.summary(a[i])})
 			continue
-		} else if moved[strconv.Itoa(i)] {
-			d.add(a[i], b[j], Change{Moved: "from index " + strconv.Itoa(i) + " to " + strconv.Itoa(j), Note: firstWords(d.summary(a[i]), maxWhole)})
+		} else if !unmoved[i] {
+			d.add(a[i], b[j], Change{Moved: "from index " + strconv.Itoa(i) + " to " + strconv.Itoa(j), Note: words.First(d.summary(a[i]), maxWhole)})
 		}
 		if a[i].id != "" && b[j].id != "" && rawjson.ShortID(a[i].id) != a[i].id {
 			d.sameItem[[2]string{a[i].id, b[j].id}] = true
 		}
 		d.compare(a[i], b[j])
 	}
-	for j, i := range inA {
-		if i < 0 {
+	for j, i := range pairs.InOld {
+		if i == pairing.None {
 			d.add(node{}, b[j], Change{Added: d.summary(b[j])})
 		}
 	}
-}
-
-// movedItems returns the fewest items of the first list, by their index, whose moves give the order of the second.
-func movedItems(pairs, inA []int) map[string]bool {
-	var before, after []string
-	for i, j := range pairs {
-		if j >= 0 {
-			before = append(before, strconv.Itoa(i))
-		}
-	}
-	for _, i := range inA {
-		if i >= 0 {
-			after = append(after, strconv.Itoa(i))
-		}
-	}
-	moved := map[string]bool{}
-	for _, record := range align(before, after) {
-		moved[record.Payload] = record.Delta != difflib.Common
-	}
-	return moved
 }
 
 // add adds a change. The zero node stands for an item that one document lacks.
@@ -190,7 +160,7 @@ func (d *differ) summary(n node) string {
 			texts, size = append(texts, text), size+len(text)
 		}
 	})
-	return firstWords(cmp.Or(strings.Join(texts, "; "), n.value), maxSummary)
+	return words.First(cmp.Or(strings.Join(texts, "; "), n.value), maxSummary)
 }
 
 // isEmpty reports whether a value is absent or filler.

@@ -3,12 +3,11 @@ package textview
 import (
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/resumegate/resumegate/gateway/document/large"
-	"github.com/resumegate/resumegate/internal/clip"
+	"github.com/resumegate/resumegate/gateway/document/words"
 	"github.com/resumegate/resumegate/internal/rawjson"
 )
 
@@ -50,7 +49,7 @@ func (r Rules) Search(document string, query Query, limit int) (matches []rawjso
 			list, at = &matches, word[2:]
 		}
 		if len(*list) < limit {
-			excerpt := lastWords(text[:at[0]], excerptContext) + text[at[0]:at[1]] + firstWords(text[at[1]:], excerptContext)
+			excerpt := words.Last(text[:at[0]], excerptContext) + text[at[0]:at[1]] + words.First(text[at[1]:], excerptContext)
 			*list = append(*list, rawjson.Member{Name: n.short.String(), Value: rawjson.Quote(excerpt)})
 		}
 	})
@@ -66,29 +65,4 @@ func (r Rules) collectIDs(value string, ids map[string]bool) {
 		}
 		r.collectIDs(child, ids)
 	}
-}
-
-// firstWords is clip.Text, and ends with a whole word if there is one.
-func firstWords(text string, limit int) string {
-	if len(text) > limit {
-		if space := strings.LastIndexByte(text[:limit+1], ' '); space > 0 {
-			limit = space
-		}
-	}
-	return clip.Text(text, limit)
-}
-
-// lastWords is firstWords from the end.
-func lastWords(text string, limit int) string {
-	start := len(text) - limit
-	if start <= 0 {
-		return text
-	}
-	if space := strings.IndexByte(text[start-1:len(text)-1], ' '); space >= 0 {
-		start += space
-	}
-	for start < len(text) && !utf8.RuneStart(text[start]) {
-		start++
-	}
-	return "…" + text[start:]
 }
