@@ -3,6 +3,7 @@ package page_test
 import (
 	"encoding/json"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -11,19 +12,20 @@ import (
 )
 
 func TestTheManualShowsTheSameSteps(t *testing.T) {
-	file, err := os.ReadFile("../../docs/clients.md")
+	file, err := os.ReadFile("../../docs/assistants.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	manual := strings.ReplaceAll(string(file), "\r\n", "\n")
-	for _, client := range page.Clients("Resumes", "https://resumes.example.com/mcp") {
-		if !strings.Contains(manual, "\n## "+client.Name+"\n") {
-			t.Errorf("the manual has no section for %s", client.Name)
+	clients := page.Clients("Resumes", "https://resumes.example.com/mcp")
+	if example := "```sh\n" + clients[0].Steps[0].Code + "\n" + clients[0].Steps[1].Code + "\n```"; !strings.Contains(manual, example) {
+		t.Errorf("the manual lacks %s", example)
+	}
+	for _, client := range clients {
+		if !regexp.MustCompile(`(?m)^\| ([\w ]+, )?` + client.Name + `(,| \|)`).MatchString(manual) {
+			t.Errorf("the manual has no row for %s", client.Name)
 		}
 		for _, step := range slices.Concat(client.Steps, client.KeySteps) {
-			if !strings.Contains(manual, step.Code) {
-				t.Errorf("the manual lacks %s", step.Code)
-			}
 			if strings.HasPrefix(step.Code, "{") && !json.Valid([]byte(step.Code)) {
 				t.Errorf("not JSON: %s", step.Code)
 			}

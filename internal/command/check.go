@@ -31,7 +31,17 @@ func checkCommand(provisioned Provisioned) *cobra.Command {
 prints what passed and how to fix what failed. It needs a user to read as, given
 in the way that the deployment's users sign in. Without --write it changes no
 data. It can run beside the server or before it is started. The exit status is
-1 on any failure.`,
+1 on any failure. A warn is no failure, nor is a skip, which marks a check that
+lacks what it needs.
+
+Where a deployment takes both keys and a login, give both: reads use the login,
+which is signed out afterwards. The check of client IDs fetches Claude Code's
+metadata document from claude.ai, so it needs the same HTTPS_PROXY as Caddy.
+
+--write changes only a resume that it has created, named mcp-check- and eight
+random characters. It needs the tools create_resume and delete_resume, or for a
+document such as letter, create_letter and delete_letter. Without --write, the
+product is trusted to refuse a stale write.`,
 		Args: cobra.NoArgs,
 	}
 	var config configFlags

@@ -26,13 +26,34 @@ func initCommand() *cobra.Command {
 		Short: "Drafts a profile from a browser's recording or an OpenAPI document",
 		Long: `Drafts a commented profile from a browser's recording of the product (a HAR file),
 from an OpenAPI 3 or Swagger 2 document, or from both. It says what it guessed and
-what it could not find, and prints the Caddyfile block that uses the draft.`,
+what it could not find, and prints the Caddyfile block that uses the draft.
+
+What to record, and what it gives:
+  A sign-in with a password      login, with its token or cookies and its CSRF token
+  A renewal and a sign-out       login's refresh and logout
+  Any other sign-in              a cookie login, or keys if no reply gave the token
+  The list, and its second page  list, with its paging
+  A resume with every field set  read and the schema
+  A change and its save          write, its guard, protect and ignore
+  A second save                  after, for a call that follows each save
+  Adding, changing and removing  new_ids, and children if items have routes of
+    an item                        their own
+  A save from a stale tab        a guard inside the record, and what a conflict is
+  Creating, copying, renaming    those tools
+    and deleting a spare resume
+
+Chrome's default export has no cookies and no Authorization header. From it, a
+password sign-in is drafted by its reply, and a session cookie only for common
+libraries. A recording with no sign-in and no user gives a login of type none.
+
+In a recorded schema, an object whose keys users seem to choose takes any key.
+With --openapi too, that document's schema is copied in its place.`,
 		Args: cobra.NoArgs,
 	}
 	recording := command.Flags().String("har", "", "The network log of a browser that signs in, lists, opens, edits and saves a resume")
 	source := command.Flags().String("openapi", "", "The OpenAPI document, as JSON or YAML")
-	output := command.Flags().StringP("output", "o", "", "A new file for the profile (default: standard output)")
-	verify := command.Flags().String("verify", "", "The path or operation id of a GET that answers 2xx only to a live API key (default: a guess)")
+	output := command.Flags().StringP("output", "o", "", "A new file for the profile (default: standard output, with the Caddyfile on standard error)")
+	verify := command.Flags().String("verify", "", "The path or operation id of a GET that answers 2xx only to a live API key (default: the resume list, if it needs a key)")
 	command.MarkFlagsMutuallyExclusive("har", "verify")
 	command.RunE = func(command *cobra.Command, _ []string) (err error) {
 		if *source == "" && *recording == "" {

@@ -158,8 +158,8 @@ func (d *documentChecker) schema() outcome {
 	case d.unread != "":
 		return skip("%s", d.unread)
 	case len(d.violations) > 0:
-		return fail("What is stored does not fit %s:%s", d.spec.Schema.Ref, listed(d.violations)).
+		return fail("What is stored does not fit the schema %s:%s", d.spec.Schema.Ref, listed(d.violations)).
 			fix("Correct the schema, or body in documents.%s. Until then, models are taught the wrong fields and good edits may be refused.", name)
 	}
-	return pass("What is stored fits %s.", d.spec.Schema.Ref)
+	return pass("What is stored fits the schema %s.", d.spec.Schema.Ref)
 }

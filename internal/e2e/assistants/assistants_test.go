@@ -56,8 +56,10 @@ func (c *computer) connects(program string) {
 
 var connected = regexp.MustCompile(`(?i)\bconnected`)
 
+// signInClaudeCode runs the manual's example, which a test of the connect page holds to that page's steps.
 func signInClaudeCode(c *computer) (clientID string) {
-	steps, _ := c.steps("Claude Code")
+	manual := rig.ReadManual(c.t, "../../../docs/assistants.md", "https://resumes.example.com/mcp", c.URL)
+	steps := strings.Split(manual.Block("sh", "claude mcp add"), "\n")
 	c.run(steps[0])
 	login := c.start(steps[1])
 	clientID = c.allow(login, "Claude Code")

@@ -60,17 +60,23 @@ func (b *browser) do(operation, body string, values ...any) gjson.Result {
 	return gjson.Parse(reply.Body)
 }
 
-// draft runs `mcp init` on the log, checks that it tells none of these secrets, and returns the path of the draft in another folder.
-func (b *browser) draft(secrets ...string) string {
+// save writes the log to product.har in a folder.
+func (b *browser) save(folder string) {
 	b.t.Helper()
 	log, err := json.Marshal(record{"log": record{"entries": b.entries}})
-	folder := b.t.TempDir()
 	if err == nil {
 		err = os.WriteFile(filepath.Join(folder, "product.har"), log, 0o600)
 	}
 	if err != nil {
 		b.t.Fatal(err)
 	}
+}
+
+// draft runs `mcp init` on the log, checks that it tells none of these secrets, and returns the path of the draft in another folder.
+func (b *browser) draft(secrets ...string) string {
+	b.t.Helper()
+	folder := b.t.TempDir()
+	b.save(folder)
 	var notes strings.Builder
 	command := rig.Command(b.t, folder, "mcp", "init", "--har", "product.har")
 	command.Stderr = &notes

@@ -2,28 +2,18 @@ package survey
 
 import (
 	"encoding/base64"
+	"fmt"
 	"net/http"
-	"os"
-	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/resumegate/resumegate/internal/rig"
 )
 
-var productAddress = regexp.MustCompile(`127\.0\.0\.1:\d+`)
-
-// documentedSite returns the directives that the manual shows for a profile, with a product at origin.
+// documentedSite returns the directives that the manual gives for a profile with no accounts, with its product at origin.
 func documentedSite(t *testing.T, profile, origin string) string {
-	manual, err := os.ReadFile("../../../docs/products.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	site := regexp.MustCompile("```caddyfile\n(\\S+) \\{\n([^`]*profile " + profile + "\n[^`]*)\\}\n```").FindStringSubmatch(string(manual))
-	if site == nil {
-		t.Fatalf("the manual has no Caddyfile for %s", profile)
-	}
-	return strings.ReplaceAll(productAddress.ReplaceAllString(site[2], strings.TrimPrefix(origin, "http://")), "https://"+site[1], "{$SITE}")
+	manual := rig.ReadManual(t, "../../../docs/known-product.md", "127.0.0.1:3000", strings.TrimPrefix(origin, "http://"))
+	return fmt.Sprintf("mcp_gateway {$SITE}/mcp {\nupstream %s\nprofile %s\n}\n%s", origin, profile, manual.Block("caddyfile", "basic_auth"))
 }
 
 func TestTheDocumentedSitesKeepAnOpenAPIPrivate(t *testing.T) {
