@@ -1,5 +1,7 @@
 # cvgen's nine tools, two prompts and two schema resources, over the sample
-# product's REST contract.
+# product's REST contract. Unlike cvgen's own server, it has its OAuth endpoints
+# below the gateway's URL, and fills in a missing isVisible instead of refusing it.
+# An open editor learns of an edit only if the product tells it; the sample's pages poll.
 extends: standard
 name: cvgen
 title: cvgen

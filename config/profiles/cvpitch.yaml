@@ -1,5 +1,12 @@
 # CVPitch's tools for candidate submissions, over the sample product's REST
 # contract. None of them approves: only a person does, on the product's own page.
+#
+# Of the scopes' names only metadata:read is CVPitch's. The names get_job_status,
+# get_export_status and download_export are ours, as are most tools' arguments.
+# Workspaces, masking and reading a CV are the product's work; the gateway knows only users.
+# It lacks CVPitch's file uploads through the API, ATS connectors, email intake, OAuth
+# tokens for the REST API, and events for what happens inside the product, such as
+# submission.approved: poll fetch for an approval.
 extends: standard
 name: cvpitch
 title: CVPitch

@@ -1,4 +1,8 @@
 # Hiresweep's 24 tools under its seven scopes, over the sample product's REST contract.
+# Unlike Hiresweep's own server, it has its OAuth endpoints below the gateway's URL, and each
+# :write scope includes its :read. Hiresweep publishes the names of its job tools but not their
+# arguments, so those are ours. Analysis, job searches and applying are the product's work: the
+# sample scores by fixed rules, searches placeholder postings, contacts no employer and has no auto-submit.
 extends: standard
 name: hiresweep
 title: Hiresweep

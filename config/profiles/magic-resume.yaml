@@ -1,5 +1,9 @@
 # Magic Resume's Core API. It has no OpenAPI document, so operations are inline
 # and the schema is our own. The upstream URL ends in /api.
+# It speaks the wire format of the vendor's open-source clients at commit ce42675, and the
+# schema follows the product's renderer. Unlike in the vendor's own server, resumeId has no
+# default, resume://templates has only ids, and a preview's errors are not in Zod's shape.
+# That server runs on the user's machine; a client that needs a command uses mcp-remote.
 name: magic-resume
 title: Magic Resume
 instructions: >-

@@ -326,6 +326,18 @@ tools:
   list_resume_versions:
     description: Lists a resume's saved versions, newest first. Each holds the state after an edit.
 
+  # These 14 tools do the work of the product's 19 for its tracker. Where the names differ:
+  #   get_application             read_application
+  #   get_application_stats       also list_application_tags
+  #   add_job                     create_application
+  #   update_applications         bulk_update_applications
+  #   save_application_entry      add_application_note, update_application_timeline_entry
+  #   attach_application_file     attach_application_document
+  #   delete_from_application     delete_application_timeline_entry, remove_application_document
+  #   delete_applications         delete_application, bulk_delete_applications
+  #   extract_job_details         autofill_application_from_job
+  #   ask_application_ai          score_application_match, draft_application_message
+  #   tailor_application_with_ai  tailor_resume_for_application
   list_applications:
     title: List applications
     description: Lists the jobs in the user's tracker, a page at a time, the last changed first.

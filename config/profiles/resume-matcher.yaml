@@ -1,4 +1,5 @@
 # Resume Matcher (srbhr/Resume-Matcher). The upstream is its back end's origin.
+# It has no pdf: the product's PDF depends on template settings that only the browser keeps.
 extends: base
 name: resume-matcher
 title: Resume Matcher
