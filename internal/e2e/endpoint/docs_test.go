@@ -16,7 +16,7 @@ var (
 	variable     = regexp.MustCompile(`\{env\.(\w+)\}`)
 	profileFile  = regexp.MustCompile(`profile (\S+\.yaml)`)
 	upstreamLine = regexp.MustCompile(`(?m)^upstream `)
-	relativeLink = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
+	relativeLink = regexp.MustCompile(`(?:\]\(|<img src=")([^)":#]*)(?:#([^)"]*))?[)"]`)
 	heading      = regexp.MustCompile(`(?m)^#+ (.*)$`)
 	notInAnchor  = regexp.MustCompile(`[^\w -]`)
 )
