@@ -21,7 +21,7 @@ func TestShortIDs(t *testing.T) {
 	w.outside(`move /skills/0/uses/0 /skills/0/uses/1`)
 	w.from(base, `replace `+one+`/uses/0/text "edited"`)
 	w.want("skills.0.uses", `[{"id":"v","text":"y"},{"id":"u","text":"edited"}]`)
-	text := Patch{Base: base, Parts: []Part{{Operations: []byte(`[{"op":"replace_text","path":"` + two + `","find":"Bas","value":"Mag"}]`)}}}
+	text := Patch{Base: base, Parts: []Part{{Operations: []byte(`[{"op":"replace_text","path":"` + two + `","find":"Basic","value":"Magic"}]`)}}}
 	if _, err := w.kind.Patch(t.Context(), w.session("me"), "1", text); err != nil {
 		t.Fatal(err)
 	}
