@@ -94,7 +94,7 @@ func (w *canonicalWriter) object() {
 	slices.SortStableFunc(w.members[outer:], func(a, b writtenMember) int {
 		return bytes.Compare(w.out[a.nameStart:a.nameEnd], w.out[b.nameStart:b.nameEnd])
 	})
-	w.unsorted, w.out = append(w.unsorted[:0], w.out[start:]...), w.out[:start]
+	w.unsorted, w.out = append(slices.Grow(w.unsorted[:0], cap(w.out)), w.out[start:]...), w.out[:start]
 	for _, m := range w.members[outer:] {
 		w.out = append(w.out, w.unsorted[m.start-start:m.end-start]...)
 	}
