@@ -24,9 +24,7 @@ documents:
 tools:
   create_resume:
     operation: POST /api/resume
-    args:
-      name: {minLength: 1, description: Its name in the user's list.}
-      language?: {enum: [en, zh], description: The language of its headings. The default is zh.}
+    args: {name: {minLength: 1, description: Its name in the user's list.}, 'language?': {enum: [en, zh], description: The language of its headings. The default is zh.}}
     request: '{title: .name, language}'
     result: '{id}'
   duplicate_resume: {operation: 'POST /api/resume/{id}/duplicate', result: '{id}'}
