@@ -9,12 +9,11 @@ import (
 	"time"
 )
 
-const (
-	// maxDecodeMemory is enough for any usual JPEG within maxPixels, and for a progressive one of 12 megapixels.
-	maxDecodeMemory = 128 << 20
-	// maxDecodeTime is many times what a real photo takes. A small file can have scans enough for hours.
-	maxDecodeTime = 10 * time.Second
-)
+// maxDecodeMemory is enough for any usual JPEG within maxPixels, and for a progressive one of 12 megapixels.
+const maxDecodeMemory = 128 << 20
+
+// maxDecodeTime is many times what a real photo takes. A small file can have scans enough for hours.
+var maxDecodeTime = 10 * time.Second
 
 // JPEG's markers (ITU-T T.81, table B.1).
 const (

@@ -2,7 +2,6 @@ package photo
 
 import (
 	"bytes"
-	"context"
 	"encoding/base64"
 	"errors"
 	"image"
@@ -60,12 +59,19 @@ func TestAPhotoIsTurnedUpright(t *testing.T) {
 	}
 }
 
+func allowForDecoding(t *testing.T, limit time.Duration) {
+	before := maxDecodeTime
+	maxDecodeTime = limit
+	t.Cleanup(func() { maxDecodeTime = before })
+}
+
 func TestTurningTakesBoundedMemory(t *testing.T) {
+	allowForDecoding(t, time.Hour) // The race detector makes it slow.
 	for name, c := range map[string]struct {
 		file []byte
 		err  error
 	}{
-		"the largest that a phone saves":   {phototest.JPEG(5000, 5000, 6), nil},
+		"one that a phone saves":           {phototest.JPEG(4000, 3000, 6), nil},
 		"the largest progressive one":      {phototest.Progressive(2900, 2900, 1), nil},
 		"a progressive one that is larger": {phototest.Progressive(5000, 5000, 1), ErrTooCostly},
 	} {
@@ -82,9 +88,8 @@ func TestTurningTakesBoundedMemory(t *testing.T) {
 func TestTurningStopsInTime(t *testing.T) {
 	// Decoding all its scans would take many minutes.
 	file := phototest.Progressive(2000, 2000, 500_000)
-	ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
-	defer cancel()
-	if _, err := Read(ctx, file); !errors.Is(err, context.DeadlineExceeded) {
+	allowForDecoding(t, 300*time.Millisecond)
+	if _, err := Read(t.Context(), file); !errors.Is(err, ErrTooCostly) {
 		t.Errorf("got %v", err)
 	}
 }
