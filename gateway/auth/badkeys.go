@@ -21,6 +21,9 @@ const (
 	totalFailures   = 600
 	// addressRetries is how often a minute an address has keys checked again that were refused before.
 	addressRetries = 10
+	// refusalLife is how long a key counts as refused before. After that it is checked as a
+	// new one is, or dead keys that take all the retries would keep out one that works again.
+	refusalLife = time.Minute
 	// addressChecks and totalChecks are unknown keys being checked at once.
 	addressChecks = 32
 	totalChecks   = 128
@@ -97,7 +100,7 @@ func (l *badKeyLimiter) try(ctx context.Context, address string, key secret.Dige
 		if _, again := l.refused.Get(key); again {
 			from.retries.ReserveN(now(), 1)
 		}
-		l.refused.Add(key, struct{}{}, cache.Forever)
+		l.refused.Add(key, struct{}{}, now().Add(refusalLife))
 	} else if err == nil {
 		l.refused.Remove(key)
 	}

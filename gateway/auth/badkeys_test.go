@@ -116,3 +116,20 @@ func TestBurstOfNewKeysWaitsItsTurnAtASlowProduct(t *testing.T) {
 		together(300, func(i int) { want(t, 200, errOf(keys.Verify(t.Context(), fmt.Sprintf("live-user%d-1", i), home))) })
 	})
 }
+
+func TestAKeyThatWorksAgainIsCheckedWhateverItsNeighboursSend(t *testing.T) {
+	advance := auth.StopClock(t)
+	p := newProduct(t)
+	keys := p.keys()
+	p.dead.Store(aliceKey, true)
+	want(t, 401, errOf(keys.Verify(t.Context(), aliceKey, home)))
+	// Another client at her address takes each of its retries as soon as there is one.
+	for range 61 {
+		advance(time.Second)
+		for range 12 {
+			want(t, 401, errOf(keys.Verify(t.Context(), "dead", home)))
+		}
+	}
+	p.dead.Clear()
+	want(t, 200, errOf(keys.Verify(t.Context(), aliceKey, home)))
+}
