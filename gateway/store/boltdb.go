@@ -92,6 +92,23 @@ func (d *boltDB) append(changes map[string][]byte) error {
 	return nil
 }
 
+// keepLogValid returns an error if the log would not be replayed after a crash. That is so when a
+// checkpoint has failed only in its last sync, and until another succeeds. Hold writing.
+func (d *boltDB) keepLogValid() error {
+	if d.failure == nil {
+		return nil
+	}
+	valid := false
+	err := view(d.db, func(tx *bbolt.Tx) error {
+		valid = logSeed(tx) == d.log.seed
+		return nil
+	})
+	if valid || err != nil {
+		return err
+	}
+	return d.checkpoint()
+}
+
 // makeRoom runs a checkpoint if the log is full, and returns why that fails. Hold writing.
 func (d *boltDB) makeRoom() error {
 	switch {
@@ -127,7 +144,7 @@ func (d *boltDB) checkpoint() error {
 	if d.failed = time.Now(); d.failure != nil {
 		return d.failure
 	}
-	d.log.size, d.log.sum = 0, seed
+	d.log.restart(seed)
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.recent.Clear()

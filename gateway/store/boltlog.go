@@ -29,6 +29,8 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 // stands for that commit, so frames that are torn or left over do not count.
 type writeAheadLog struct {
 	file *os.File
+	// seed stands for the commit that the frames follow.
+	seed uint32
 	// size and sum are those of the frames that count.
 	size  int64
 	sum   uint32
@@ -45,18 +47,28 @@ func openLog(path string, seed uint32, apply func(key string, packed []byte)) (*
 	if err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
-	l := &writeAheadLog{file: file, sum: seed}
+	l := &writeAheadLog{file: file, seed: seed, sum: seed}
 	l.replay(data, apply)
-	// Writing over blocks that the file already has needs no free space, and is quicker
-	// to sync. If they cannot be had now, each append finds out whether it fits.
-	if missing := logLimit + logReserve - len(data); missing > 0 {
-		_, _ = file.WriteAt(make([]byte, missing), int64(len(data)))
-	}
+	l.allocate()
 	if folder, err := os.Open(filepath.Dir(path)); err == nil {
 		// This makes the file's name durable. Some systems cannot sync a folder.
 		_, _ = folder.Sync(), folder.Close()
 	}
 	return l, nil
+}
+
+// allocate gives the file its full size. Writing over blocks that it already has needs no free
+// space, and is quicker to sync. If they cannot be had now, each append finds out whether it fits.
+func (l *writeAheadLog) allocate() {
+	if info, err := l.file.Stat(); err == nil && info.Size() < logLimit+logReserve {
+		_, _ = l.file.WriteAt(make([]byte, logLimit+logReserve-info.Size()), info.Size())
+	}
+}
+
+// restart empties the log after a checkpoint, which this seed stands for.
+func (l *writeAheadLog) restart(seed uint32) {
+	l.seed, l.size, l.sum = seed, 0, seed
+	l.allocate()
 }
 
 func (l *writeAheadLog) replay(data []byte, apply func(key string, packed []byte)) {

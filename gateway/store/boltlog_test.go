@@ -136,3 +136,18 @@ func TestBoltsLogStaysWithinItsRoom(t *testing.T) {
 		t.Errorf("got %d records and a log of %d bytes: %v", len(records), len(left.log), err)
 	}
 }
+
+func TestWritesSurviveACheckpointThatFailedAfterItsCommit(t *testing.T) {
+	s := newBolt(t)
+	must(t, s.Put(ctx, put("a", "1"), put("b", "1")))
+	// This is what is left when only the last sync fails: the file has moved on, and the log has not.
+	db := opened(t, s)
+	db.writing.Lock()
+	before := *db.log
+	must(t, db.checkpoint())
+	*db.log, db.failure = before, errors.New("input/output error")
+	db.writing.Unlock()
+
+	must(t, s.Delete(ctx, "a"))
+	wantContents(t, crash(t, s).open(t), "b=1")
+}

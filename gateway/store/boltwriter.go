@@ -79,6 +79,9 @@ func (d *boltDB) commit(batch []*boltWrite) error {
 		return errClosed
 	}
 	full := d.makeRoom()
+	if err := d.keepLogValid(); err != nil {
+		return err
+	}
 	if full == nil {
 		tx, err := d.run(batch)
 		if err != nil {

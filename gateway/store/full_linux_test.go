@@ -88,3 +88,18 @@ func TestAFullDiskStillTakesDeletions(t *testing.T) {
 		}
 	})
 }
+
+func TestTheLogGetsItsReserveOnceThereIsRoom(t *testing.T) {
+	if ranApart(t) {
+		return
+	}
+	s := newBolt(t)
+	free := limitFiles(t, logLimit/4)
+	err := s.Put(ctx, put("a", "1"))
+	free()
+	must(t, err)
+	checkpoint(t, s)
+	if size := sizeOf(opened(t, s).log.file.Name()); size != logLimit+logReserve {
+		t.Errorf("the log has %d bytes", size)
+	}
+}
