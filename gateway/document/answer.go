@@ -20,7 +20,7 @@ func (e *edit) answerUnsaved(ctx context.Context, d *draft, refusal *explanation
 		refused := patchError(refusal.problems).(*PatchError) //nolint:errorlint // It is not wrapped.
 		if shown := d.see(refusal.shown); !shown.Same(e.seen.base.Outline) && e.request.Undo == nil {
 			// The credential does not hold this baseline, so the same call without it is refused again.
-			err = e.document.history.Commit(ctx, func(c *history.Change) {
+			err = e.record(ctx, func(c *history.Change) {
 				refused.Base = c.PutBaseline(history.Baseline{Outline: shown, KeyChanges: e.seen.base.KeyChanges})
 			})
 		}
@@ -35,16 +35,24 @@ func (e *edit) answerUnsaved(ctx context.Context, d *draft, refusal *explanation
 		}
 		if len(e.seen.state.Held) == 0 && len(d.report.shown) > 0 {
 			// The caller has read nothing else, so its patch is judged by the values that this shows.
-			err = e.document.history.Commit(ctx, func(c *history.Change) { c.Hold(c.PutBaseline(c.Baseline(d.see(d.report.shown))), d.base.outline.Hash) })
+			shown := d.see(d.report.shown)
+			err = e.record(ctx, func(c *history.Change) { c.Hold(c.PutBaseline(c.Baseline(shown)), d.base.outline.Hash) })
 		}
 		return e.outcome(d, d.base.Snapshot, d.body, "", members), storeError(err)
 	}
 	var base string
-	if err := e.document.history.Commit(ctx, e.recordWrite(d, d.base, &base)); err != nil {
+	if err := e.record(ctx, e.recordWrite(d, d.base, &base)); err != nil {
 		return Outcome{}, storeError(err)
 	}
 	members := []rawjson.Member{member("applied", "0"), text("note", "It already was as the patch asks, so nothing was written.")}
 	return e.outcome(d, d.base.Snapshot, d.body, base, members), nil
+}
+
+// record commits a change to the history. It first ends the edit's turn at the CPU,
+// or all other heavy work would wait for the store too.
+func (e *edit) record(ctx context.Context, change func(*history.Change)) error {
+	e.endWork()
+	return e.document.history.Commit(ctx, change)
 }
 
 // see returns the caller's baseline from before the patch, with these parts of the stored document added.

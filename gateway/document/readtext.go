@@ -22,7 +22,7 @@ func (t *Type) textView(ctx context.Context, body string, places []patch.Place) 
 	if places == nil {
 		places = []patch.Place{{Document: body}}
 	}
-	done, err := inflight.Heavy(ctx)
+	done, err := inflight.HeavyIfLarge(ctx, len(body))
 	if err != nil {
 		return nil, nil, err
 	}
