@@ -50,6 +50,22 @@ func HeavyIfLarge(ctx context.Context, bytes int) (done func(), err error) {
 	return Heavy(ctx)
 }
 
+// lightReply is the largest reply that an expression reads without a turn. That takes a few
+// milliseconds, which is far less than a usual call would wait behind heavy ones.
+const lightReply = 256 << 10
+
+// OnReplies runs work that decodes this many bytes of the upstream's replies, in a turn if they are many.
+func OnReplies[T any](ctx context.Context, bytes int, work func() (T, error)) (result T, err error) {
+	if bytes > lightReply {
+		done, err := Heavy(ctx)
+		if err != nil {
+			return result, err
+		}
+		defer done()
+	}
+	return work()
+}
+
 // userTurn returns the line in which the heavy work of a hold's user waits.
 func (h *Hold) userTurn() *semaphore.Weighted {
 	l := h.limiter

@@ -152,7 +152,9 @@ func (c *restCall) runSteps(ctx context.Context, args arguments) ([]byte, error)
 			return nil, err
 		}
 		if step.As != "" {
-			replies[step.As] = expr.Decode(last)
+			if replies[step.As], err = inflight.OnReplies(ctx, len(last), func() (any, error) { return expr.Decode(last), nil }); err != nil {
+				return nil, err
+			}
 		}
 	}
 	if r.spec.Result == nil && c.emptyStatus == http.StatusOK && strings.HasPrefix(r.spec.Name, "create_") {
@@ -160,7 +162,7 @@ func (c *restCall) runSteps(ctx context.Context, args arguments) ([]byte, error)
 	} else if r.spec.Result == nil {
 		return last, nil
 	}
-	result, err := r.spec.Result.JSON(ctx, expr.Decode(last), vars)
+	result, err := inflight.OnReplies(ctx, len(last), func() (json.RawMessage, error) { return r.spec.Result.JSON(ctx, expr.Decode(last), vars) })
 	if c.emptyStatus != 0 && (err != nil || lacksID(string(result))) {
 		return nil, c.nothingMade()
 	}
@@ -211,6 +213,7 @@ func (c *restCall) runStep(ctx context.Context, step *step, given arguments, var
 				}
 			}
 			c.unanswered = true
+			inflight.From(ctx).BeginWrite() // The client goes by the method, and some products write on a GET.
 		}
 		reply, err = options.Do(ctx, c.request.Caller, request)
 		return err

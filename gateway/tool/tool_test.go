@@ -67,6 +67,8 @@ func product(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.WriteString(w, "%PDF-1.7")
 	case "/page":
 		_, _ = io.WriteString(w, "<!doctype html>")
+	case "/many":
+		_, _ = io.WriteString(w, "["+strings.Repeat("0,", 150_000)+"0]")
 	case "/large":
 		_, _ = io.WriteString(w, strings.Repeat("x", 500))
 	default:

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/resumegate/resumegate/config/expr"
+	"github.com/resumegate/resumegate/gateway/inflight"
 	"github.com/resumegate/resumegate/openapi"
 )
 
@@ -43,7 +44,9 @@ func (do Doer) FollowPages(ctx context.Context, build func(args map[string]json.
 		if err := visit(reply.Body); err != nil || next == nil {
 			return err
 		}
-		following, err := next.Arguments(ctx, expr.Decode(reply.Body), expr.Vars{Request: expr.DecodeArguments(args)})
+		following, err := inflight.OnReplies(ctx, len(reply.Body), func() (map[string]json.RawMessage, error) {
+			return next.Arguments(ctx, expr.Decode(reply.Body), expr.Vars{Request: expr.DecodeArguments(args)})
+		})
 		if err != nil || !advances(args, following) {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/resumegate/resumegate/config/expr"
+	"github.com/resumegate/resumegate/gateway/inflight"
 	"github.com/resumegate/resumegate/gateway/upstream"
 	"github.com/resumegate/resumegate/internal/rawjson"
 )
@@ -32,7 +33,8 @@ func (a *API) List(ctx context.Context, do upstream.Doer) (entries []Entry, comp
 	listed := map[string]bool{}
 	err = do.Pages(ctx, a.list, args, spec.Next, func(page json.RawMessage) (err error) {
 		if spec.Items != nil {
-			if page, err = spec.Items.JSON(ctx, expr.Decode(page), expr.Vars{}); err != nil {
+			page, err = inflight.OnReplies(ctx, len(page), func() (json.RawMessage, error) { return spec.Items.JSON(ctx, expr.Decode(page), expr.Vars{}) })
+			if err != nil {
 				return err
 			}
 		}
