@@ -68,7 +68,7 @@ func (h *Handler) sameURL(other *Handler) bool { return *h.options.URL == *other
 func deployments(ctx caddy.Context) (list []check.Deployment) {
 	if app, err := ctx.AppIfConfigured(appID); err == nil {
 		for _, h := range app.(*App).handlers {
-			list = append(list, check.Deployment{Gateway: h.gateway, Options: h.options, Place: h.place})
+			list = append(list, check.Deployment{Gateway: h.gateway, Options: h.options, Place: h.place, DefaultProfile: h.usesDefaultProfile()})
 		}
 	}
 	return list

@@ -13,10 +13,12 @@ import (
 
 const defaultProfile = "standard"
 
+func (h *Handler) usesDefaultProfile() bool { return h.Profile == "" && len(h.Operations) == 0 }
+
 // loadProfile reads the profile and lays the handler's own settings over it.
 func (h *Handler) loadProfile() (profile *config.Profile, err error) {
 	profile = new(config.Profile)
-	if h.Profile != "" || len(h.Operations) == 0 {
+	if h.Profile != "" || h.usesDefaultProfile() {
 		if profile, err = config.Load(cmp.Or(h.Profile, defaultProfile)); err != nil {
 			return nil, err
 		}

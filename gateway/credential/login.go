@@ -57,7 +57,7 @@ func (l *Logins) header(login *Login) http.Header {
 }
 
 // errNothingGiven means that a reply holds no credential, whatever its status.
-var errNothingGiven = errors.New("the product's reply holds no token or cookie")
+var errNothingGiven = errors.New("the product's reply holds no token or cookie where the profile's login.token or login.cookies looks")
 
 // absorb puts what the reply to a sign-in or a renewal gives into a login.
 func (l *Logins) absorb(ctx context.Context, login *Login, reply *upstream.Reply) error {

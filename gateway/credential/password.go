@@ -21,6 +21,8 @@ type Refused struct {
 	Words string
 	// Err is auth.ErrRejected with the reason, or an *auth.Throttled.
 	Err error
+	// PasswordAccepted means that the product gave a token or cookie, and that naming the user failed.
+	PasswordAccepted bool
 }
 
 func (r *Refused) Error() string { return r.Err.Error() }
@@ -58,9 +60,9 @@ func (l *Logins) SignIn(ctx context.Context, username, password string) (*Login,
 		owner, err = l.ownerIn(ctx, reply, vars)
 	}
 	if _, limited := errors.AsType[*auth.Throttled](err); limited || errors.Is(err, auth.ErrRejected) {
-		refused := &Refused{Err: err}
+		refused := &Refused{Err: err, PasswordAccepted: !login.Obtained.IsZero()}
 		// A reply that gave a token is no refusal, and may well say "Welcome".
-		if login.Obtained.IsZero() {
+		if !refused.PasswordAccepted {
 			refused.Words = l.wordsIn(ctx, reply, password)
 		}
 		return nil, owner, refused

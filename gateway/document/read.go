@@ -153,11 +153,11 @@ func (t *Type) Body(ctx context.Context, s Session, id string) (body json.RawMes
 	}, nil
 }
 
-// Verify returns the ways in which the stored document does not fit the schema.
-func (t *Type) Verify(ctx context.Context, s Session, id string) ([]schema.Violation, error) {
+// Verify returns the stored document, and the ways in which it does not fit the schema.
+func (t *Type) Verify(ctx context.Context, s Session, id string) (body string, violations []schema.Violation, err error) {
 	_, read, err := t.load(ctx, s, id)
 	if err != nil {
-		return nil, err
+		return "", nil, err
 	}
-	return t.rules.WithoutProductsOwn(read.Body, t.rules.Root.Validate(json.RawMessage(read.Body))), nil
+	return read.Body, t.rules.WithoutProductsOwn(read.Body, t.rules.Root.Validate(json.RawMessage(read.Body))), nil
 }

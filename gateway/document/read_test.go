@@ -53,7 +53,7 @@ func TestABrokenReplyIsNeverPassedOn(t *testing.T) {
 func TestBodyCountsAsSeenAndVerifyDoesNot(t *testing.T) {
 	w := plain(t)
 	w.outside(`replace /skills/0/level 9`)
-	if violations, err := w.kind.Verify(t.Context(), w.session("me"), "1"); err != nil || len(violations) != 1 {
+	if _, violations, err := w.kind.Verify(t.Context(), w.session("me"), "1"); err != nil || len(violations) != 1 {
 		t.Errorf("%v, %v", violations, err)
 	}
 	w.refused(`remove /tags/1`)

@@ -28,6 +28,8 @@ type Deployment struct {
 	Gateway *gateway.Gateway
 	Options gateway.Options
 	Place   gateway.Place
+	// DefaultProfile means that the config names no profile and no operations.
+	DefaultProfile bool
 	// Proxies are the addresses that Caddy dials for the requests that the gateway passes on.
 	Proxies []string
 }
@@ -176,17 +178,34 @@ func (c *checker) operations() outcome {
 		return skip("The OpenAPI document is on the upstream.")
 	}
 	surface, err := c.Gateway.Surface(c.ctx)
-	if err != nil {
+	if err != nil && c.DefaultProfile {
+		return fail("%v.", err).
+			fix("mcp_gateway has no profile line, so it uses the default profile. Add `profile <name or file>` for your product. If the default is meant, the upstream line must end with the API's base path.")
+	} else if err != nil {
 		return fail("%v.", err).
 			fix("The upstream line must end with the API's base path, and openapi and each schema must name a file, or a document that is served without a key.")
 	}
 	c.surface = surface
-	switch {
+	switch unused := c.unusedDocument(); {
 	case len(surface.LeftOut) > 0:
 		return fail("The API cannot back all of the profile:%s", listed(surface.LeftOut)).
 			fix("Correct each in the profile, or drop it with null in a profile that extends this one.")
+	case unused != "":
+		return warn("No tool reads or edits the document %s.", unused).
+			fix("Start the profile with `extends: base`, which has tools for a document named resume, or add tools such as {read: %s} and {patch: %[1]s}.", unused)
 	case source.Ref == "":
 		return pass("%s. With no OpenAPI document, only a call can show that a path exists.%s", count(len(surface.Tools), "tool"), listed(surface.Unbacked))
 	}
 	return pass("The API backs the profile's %s.%s", count(len(surface.Tools), "tool"), listed(surface.Unbacked))
+}
+
+// unusedDocument returns the name of a document that can be written but that no tool names, or "".
+func (c *checker) unusedDocument() string {
+	profile := c.Options.Profile
+	for _, spec := range profile.Documents {
+		if spec.Writable() && !slices.ContainsFunc(profile.Tools, func(t config.Tool) bool { return t.Document() == spec.Name }) {
+			return spec.Name
+		}
+	}
+	return ""
 }

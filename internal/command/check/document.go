@@ -27,8 +27,8 @@ type documentChecker struct {
 	// ids are those of the documents that were read. If there are none, unread says why.
 	ids    []string
 	unread string
-	// violations are the ways in which they break the schema.
-	violations []string
+	// bodies are what they hold, and violations the ways in which that breaks the schema.
+	bodies, violations []string
 	// unversioned means that one of them came without a version.
 	unversioned bool
 	// last is the last request and its reply.
@@ -104,10 +104,11 @@ func (d *documentChecker) read() outcome {
 		return fail("The profile has no list, so no %s was found to read.", name).fix("Give the id of one with --id, or add documents.%s.list.", name)
 	}
 	for _, id := range ids {
-		violations, err := kind.Verify(d.ctx, d.as(d.caller), id)
+		body, violations, err := kind.Verify(d.ctx, d.as(d.caller), id)
 		if err != nil {
 			return d.readFailure("Reading the "+name+" "+id, "read, body or list.items in documents."+name, err)
 		}
+		d.bodies = append(d.bodies, body)
 		for _, violation := range violations {
 			d.violations = append(d.violations, fmt.Sprintf("%s, at %s: %s", id, violation.Path, violation.Message))
 		}
@@ -149,17 +150,4 @@ func (d *documentChecker) isolation() outcome {
 		}
 	}
 	return pass("A second user can read none of those.")
-}
-
-func (d *documentChecker) schema() outcome {
-	switch name := d.spec.Name; {
-	case d.spec.Schema.Ref == "":
-		return skip("The profile gives no schema for a %s, so patches are not validated.", name)
-	case d.unread != "":
-		return skip("%s", d.unread)
-	case len(d.violations) > 0:
-		return fail("What is stored does not fit the schema %s:%s", d.spec.Schema.Ref, listed(d.violations)).
-			fix("Correct the schema, or body in documents.%s. Until then, models are taught the wrong fields and good edits may be refused.", name)
-	}
-	return pass("What is stored fits the schema %s.", d.spec.Schema.Ref)
 }

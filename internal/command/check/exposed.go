@@ -28,7 +28,7 @@ func (d *documentChecker) exposed() outcome {
 	if d.spec.List != nil {
 		_, _ = kind.List(d.ctx, session)
 	} else {
-		_, _ = kind.Verify(d.ctx, session, "1")
+		_, _, _ = kind.Verify(d.ctx, session, "1")
 	}
 	if request.Method == "" {
 		return skip("The profile's list or read of a %s makes no request.", d.spec.Name)

@@ -135,6 +135,9 @@ func (c *checker) noAccounts() outcome {
 	return pass("The product has no accounts, and the gateway lets nobody in who has not signed in.")
 }
 
+// correctCalls is the fix for a sign-in that the product neither accepts nor refuses.
+const correctCalls = "Correct the calls in %s. A path with a leading slash starts at the upstream's origin, any other at its base URL."
+
 // login signs in as the deployment's users do. The later checks act as that user, even if a key works too.
 func (c *checker) login() outcome {
 	method, refusal := c.method, ""
@@ -150,8 +153,7 @@ func (c *checker) login() outcome {
 		if _, refused := errors.AsType[*credential.Refused](err); err == nil {
 			return fail("A made-up %s was accepted.", method.noun).fix("See that the product refuses one, and that token and subject find nothing in a refusal, in %s.", settings)
 		} else if !refused && !errors.Is(err, auth.ErrRejected) {
-			return fail("A made-up %s was neither accepted nor refused: %v.", method.noun, err).
-				fix("Correct the calls in %s. A path with a leading slash starts at the upstream's origin, any other at its base URL.", settings)
+			return fail("A made-up %s was neither accepted nor refused: %v.", method.noun, err).fix(correctCalls, settings)
 		}
 		refusal = "A made-up " + method.noun + " is refused" + productWords(err) + ". "
 	}
@@ -159,7 +161,11 @@ func (c *checker) login() outcome {
 		return skip("%sIt needs --%s.", refusal, method.flag)
 	}
 	caller, err := method.signIn(c.User[method.flag])
-	if err != nil {
+	if fault, refused := errors.AsType[*credential.Refused](err); refused && fault.PasswordAccepted {
+		return fail("With --%s, the product accepted the password, but then %v.", method.flag, err).fix("Correct identify or subject in %s.", settings)
+	} else if err != nil && !refused && method.flag == Login {
+		return fail("With --%s, %v.", method.flag, err).fix(correctCalls, settings)
+	} else if err != nil {
 		return fail("With --%s, %v%s.", method.flag, err, productWords(err)).fix("%s If you did, correct %s.", method.advice, settings)
 	}
 	if c.caller = caller; method.madeUp == "" {

@@ -81,6 +81,12 @@ func (d *documentChecker) create() outcome {
 	case s.id == "":
 		return fail("create_%s gave %s, which is not the id of a new %[1]s. Nothing more is written.", name, rawjson.Abbreviate(string(made.Text), 200)).
 			fix("Have its result give {id}. %s", leftOver)
+	case made.DocumentID != s.id && !strings.Contains(string(made.Text), s.id):
+		return fail("create_%s made the %[1]s %s, but gave %s, so an assistant would not learn the new id.", name, s.id, rawjson.Abbreviate(string(made.Text), 200)).
+			fix("Have its result give {id}.")
+	case titled < 0 && !d.shows(ctx, s.id, s.title):
+		return warn("Created the %s %s, but it does not show the name %s.", name, s.id, s.title).
+			fix("If the product takes a name, have the request of create_%s send it where the product looks for it.", name)
 	}
 	return pass("Created the %s %s, as %s.", name, s.id, s.title)
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/resumegate/resumegate/gateway/upstream"
 	"github.com/resumegate/resumegate/internal/rawjson"
 	"github.com/resumegate/resumegate/openapi"
-	"github.com/resumegate/resumegate/schema"
 )
 
 const (
@@ -97,11 +96,7 @@ func (d *documentChecker) patch() outcome {
 	if d.scratch.id == "" {
 		return outcome{}
 	}
-	name := d.spec.Name
-	var root schema.Node
-	if compiled, _ := d.surface.API().Schema(d.spec.Schema); compiled != nil { // The document's type was built with it.
-		root = compiled.Root()
-	}
+	name, root := d.spec.Name, d.schemaRoot()
 	var tried, failures []string
 	for len(tried) < maxPreviews && len(failures) < maxTrials {
 		from, err := d.look()
@@ -127,6 +122,10 @@ func (d *documentChecker) patch() outcome {
 		} else if _, err = d.write(next.path); err == nil {
 			d.scratch.place = next.path
 			return pass("A patch of %s was stored, and a read shows it.", next.path)
+		}
+		// A model is told to check its id, but this id has just been read.
+		if fault, ok := errors.AsType[*upstream.Error](err); ok && (fault.Status == http.StatusNotFound || fault.Status == http.StatusMethodNotAllowed) {
+			return fail("No patch was stored. %s", d.explain(err)).fix("Correct the method, the path or the id's place in documents.%s.write, at %s.", name, d.spec.At)
 		}
 		if err != nil {
 			failures = append(failures, next.path.String()+": "+err.Error())

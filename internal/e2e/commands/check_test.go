@@ -115,6 +115,7 @@ func TestCheckFindsEachFault(t *testing.T) {
 		}
 	}
 	sheet := func(text string) func(*folio) { return func(f *folio) { f.cvs[2].Sheet = json.RawMessage(text) } }
+	const onlyPerson = "{type: object, properties: {person: {type: string}}}"
 	var manyArgs string
 	for i := range 300 {
 		manyArgs += fmt.Sprintf("a_rather_long_argument_%d: {}, ", i)
@@ -139,6 +140,11 @@ func TestCheckFindsEachFault(t *testing.T) {
 		"the other key is dead":       {args: []string{"--other-key", "nobody"}, failed: "isolation, public URL", says: "With --other-key"},
 		"the other's read is unclear": {product: answers("/v2/cvs/", bobKey, 500), failed: "isolation, public URL", says: "neither allowed nor refused"},
 		"a resume breaks the schema":  {product: sheet(`{"person":"Ada","posts":[{"no":1,"firm":7}]}`), failed: "schema, public URL", says: "2, at /posts/0/firm"},
+		"the body is the wrapper":     {profile: []string{"body: /result/sheet", "body: /result", "sheet.schema.json", onlyPerson}, failed: "schema, public URL", says: "Write `body: /result/sheet`"},
+		"the schema lacks a field":    {profile: []string{"sheet.schema.json", onlyPerson}, failed: "public URL", says: "or to protect or ignore:\n                  - /posts\n"},
+		"the schema lacks an item's field": {product: sheet(`{"person":"Ada","age":3,"posts":[{"no":1,"firm":"A","pay":1},{"no":2,"firm":"B","pay":2}]}`),
+			profile: []string{"ids: no", "ids: no\n    protect: [/age]"}, failed: "public URL", says: "or to protect or ignore:\n                  - /posts/*/pay\npass"},
+		"the profile extends nothing": {profile: []string{"extends: base", ""}, failed: "public URL", says: "No tool reads or edits the document resume"},
 		"there is no guard":           {profile: []string{"version: /base_rev", ""}, failed: "guard, public URL", says: "no reverse_proxy gets"},
 		"a read has no version":       {profile: []string{"/result/rev", "/result/revision"}, failed: "guard, public URL", says: "no version at /result/revision"},
 		"a read has no ETag":          {profile: []string{"/result/rev", "ETag"}, failed: "guard, public URL", says: "no version at ETag"},
@@ -178,6 +184,13 @@ func TestCheckReadsTheOpenAPIDocument(t *testing.T) {
 		product.ServeHTTP(w, r)
 	})
 	check(product.API, "openapi: "+elsewhere+"/spec?v=1").failsOn("public URL", "9 passed")
+}
+
+func TestCheckSaysThatNoProfileIsNamed(t *testing.T) {
+	t.Parallel()
+	caddy := rig.New(t)
+	caddy.Configure(block(startFolio(t).API, ""))
+	mcp(t, caddy, "check", "--key", adaKey).failsOn("operations, public URL", "has no profile line")
 }
 
 func TestCheckRefusesWhatItCannotTry(t *testing.T) {

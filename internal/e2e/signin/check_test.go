@@ -54,6 +54,19 @@ func TestCheckWritesWithAPasswordAndSignsOut(t *testing.T) {
 	rig.Equal(t, "sessions", site.Sessions(), 0)
 }
 
+func TestCheckNamesTheLoginSettingAtFault(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ right, wrong, says string }{
+		{"GET /auth/session", "GET /api/v1/nothing/here", "Fix: Correct identify or subject in login"},
+		{"subject: .id", "subject: .nobody", "Fix: Correct identify or subject in login"},
+		{"cookies: [session, refresh]", "cookies: [sid]", "login.cookies looks"},
+	} {
+		site := sampletest.StartCookieSite(t, sampletest.Fixed)
+		d := site.Deploy(strings.Replace(cookiePassword, c.right, c.wrong, 1), "")
+		check(t, d.Caddy, false, []string{"--login", site.Users[0].Email + ":" + site.Users[0].Password}, "FAIL  login", c.says)
+	}
+}
+
 func TestCheckWritesToAnUnguardedProductWithNoAccounts(t *testing.T) {
 	t.Parallel()
 	product, caddy := sampletest.Start(t), rig.New(t)
