@@ -3,10 +3,15 @@ package check
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/resumegate/resumegate/internal/clip"
 	"github.com/resumegate/resumegate/internal/rawjson"
 	"github.com/resumegate/resumegate/schema"
 )
+
+// maxUnnamed bounds the text that lists the fields which a schema leaves out.
+const maxUnnamed = 2000
 
 // schemaRoot takes any value if the document has no schema.
 func (d *documentChecker) schemaRoot() schema.Node {
@@ -40,7 +45,8 @@ func (d *documentChecker) schema() outcome {
 	}
 	found := fmt.Sprintf("What is stored fits the schema %s.", ref)
 	if unnamed := d.unnamedFields(root); len(unnamed) > 0 {
-		found += "\nIt does not name these fields, so a patch can change them unchecked. Add each to the schema, or to protect or ignore:" + listed(unnamed)
+		found += "\nIt does not name these fields, so a patch can change them unchecked. Add each to the schema, or to protect or ignore:\n" +
+			clip.Text(strings.Join(unnamed, ", "), maxUnnamed)
 	}
 	return pass("%s", found)
 }
