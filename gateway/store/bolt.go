@@ -78,7 +78,7 @@ func (s *boltStore) Commit(ctx context.Context, key string, change func(Record) 
 			return err
 		}
 		for _, record := range batch.Records {
-			tx.set(record.Key, pack(record, tx.now))
+			tx.set(record, record.Key == key)
 		}
 		for _, entry := range batch.Entries {
 			dropped = append(dropped, tx.append(entry))

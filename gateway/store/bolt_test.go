@@ -156,7 +156,7 @@ func TestBoltReportsDamagedPages(t *testing.T) {
 	_, err = s.Get(ctx, "a")
 	wantError(t, err, "damaged")
 	for range 2 {
-		wantError(t, s.Put(ctx, put("a", "1")), "damaged")
+		wantError(t, s.Delete(ctx, "a"), "damaged")
 	}
 }
 

@@ -69,17 +69,17 @@ func (d *boltDB) read(visit func(*boltView)) error {
 	})
 }
 
-// append makes changes durable, and then shows them to readers. Hold writing.
-func (d *boltDB) append(changes map[string][]byte) error {
-	if len(changes) == 0 {
+// append makes a batch's changes durable, and then shows them to readers. Hold writing.
+func (d *boltDB) append(tx *boltTx) error {
+	if len(tx.changes) == 0 {
 		return nil
 	}
-	if err := d.log.append(changes); err != nil {
+	if err := d.log.append(tx.frame); err != nil {
 		return err
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	for key, packed := range changes {
+	for key, packed := range tx.changes {
 		d.recent.Set(key, packed)
 	}
 	if d.timer == nil {

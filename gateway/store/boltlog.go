@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 )
 
 const (
@@ -18,7 +19,8 @@ const (
 	// logReserve is the room past that limit, which is kept for deleting from a full disk.
 	logReserve = 1 << 20
 	// A frame starts with the length of its changes, and then their checksum.
-	frameHead = 8
+	frameHead   = 8
+	lengthBytes = 4
 )
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
@@ -32,9 +34,11 @@ type writeAheadLog struct {
 	// seed stands for the commit that the frames follow.
 	seed uint32
 	// size and sum are those of the frames that count.
-	size  int64
-	sum   uint32
-	frame []byte
+	size int64
+	sum  uint32
+	// frames is where they are built, each at its offset in the file. Recent records are read
+	// from there until the next checkpoint, and so never become garbage.
+	frames []byte
 }
 
 // openLog opens or creates a log, and gives apply each change that it holds.
@@ -47,7 +51,7 @@ func openLog(path string, seed uint32, apply func(key string, packed []byte)) (*
 	if err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
-	l := &writeAheadLog{file: file, seed: seed, sum: seed}
+	l := &writeAheadLog{file: file, seed: seed, sum: seed, frames: make([]byte, logLimit+logReserve)}
 	l.replay(data, apply)
 	l.allocate()
 	if folder, err := os.Open(filepath.Dir(path)); err == nil {
@@ -87,15 +91,13 @@ func (l *writeAheadLog) replay(data []byte, apply func(key string, packed []byte
 	}
 }
 
-// append makes changes durable: all of them, or none. A key with nil bytes is deleted.
-func (l *writeAheadLog) append(changes map[string][]byte) error {
-	frame := slices.Grow(l.frame[:0], frameHead)[:frameHead]
-	for key, packed := range changes {
-		frame = appendField(appendField(frame, key), packed)
-	}
-	if cap(frame) <= logReserve {
-		l.frame = frame
-	}
+// newFrame returns a frame with no changes, for appendChange.
+func (l *writeAheadLog) newFrame() []byte {
+	return slices.Grow(l.frames[min(int(l.size), len(l.frames)):][:0], frameHead)[:frameHead]
+}
+
+// append makes a frame's changes durable: all of them, or none.
+func (l *writeAheadLog) append(frame []byte) error {
 	sum := crc32.Update(l.sum, castagnoli, frame[frameHead:])
 	binary.BigEndian.PutUint32(frame, uint32(len(frame)-frameHead))
 	binary.BigEndian.PutUint32(frame[4:], sum)
@@ -109,15 +111,22 @@ func (l *writeAheadLog) append(changes map[string][]byte) error {
 	return nil
 }
 
-func appendField[T string | []byte](frame []byte, field T) []byte {
-	return append(binary.AppendUvarint(frame, uint64(len(field))), field...)
+// appendChange appends a record's key and its packed bytes, each after its length. It also
+// returns those bytes, which are nil if the record is to be deleted.
+func appendChange(frame []byte, record Record, now time.Time) (longer, packed []byte) {
+	start := len(frame) + 2*lengthBytes + len(record.Key)
+	frame = append(binary.BigEndian.AppendUint32(frame, uint32(len(record.Key))), record.Key...)
+	frame = appendPacked(append(frame, 0, 0, 0, 0), record, now)
+	binary.BigEndian.PutUint32(frame[start-lengthBytes:], uint32(len(frame)-start))
+	packed, _ = cutField(frame[start-lengthBytes:])
+	return frame, packed
 }
 
 // cutField returns the field at the start of data, or nil if it is empty, and what follows it.
 func cutField(data []byte) (field, rest []byte) {
-	length, n := binary.Uvarint(data)
-	if data = data[n:]; length == 0 {
+	length := binary.BigEndian.Uint32(data)
+	if data = data[lengthBytes:]; length == 0 {
 		return nil, data
 	}
-	return data[:length], data[length:]
+	return data[:length:length], data[length:]
 }

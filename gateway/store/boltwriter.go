@@ -83,28 +83,28 @@ func (d *boltDB) commit(batch []*boltWrite) error {
 		return err
 	}
 	if full == nil {
-		tx, err := d.run(batch)
+		tx, err := d.run(batch, false)
 		if err != nil {
 			return err
 		}
-		return d.append(tx.changes)
+		return d.append(tx)
 	}
 	// The log's reserve takes only writes that leave less than before, so that access can still be revoked.
 	for _, write := range batch {
-		tx, err := d.run([]*boltWrite{write})
+		tx, err := d.run([]*boltWrite{write}, true)
 		if err == nil && tx.growth >= 0 && len(tx.changes) > 0 {
 			err = full
 		}
 		if err == nil {
-			err = d.append(tx.changes)
+			err = d.append(tx)
 		}
 		write.failure = err
 	}
 	return nil
 }
 
-func (d *boltDB) run(batch []*boltWrite) (*boltTx, error) {
-	tx := &boltTx{changes: make(map[string][]byte, 4*len(batch)), now: time.Now()}
+func (d *boltDB) run(batch []*boltWrite, measure bool) (*boltTx, error) {
+	tx := &boltTx{changes: make(map[string][]byte, 4*len(batch)), frame: d.log.newFrame(), measure: measure, now: time.Now()}
 	return tx, d.read(func(v *boltView) {
 		tx.before = v
 		for _, write := range batch {
@@ -117,9 +117,11 @@ func (d *boltDB) run(batch []*boltWrite) (*boltTx, error) {
 type boltTx struct {
 	before  *boltView
 	changes map[string][]byte
-	// growth is how many bytes the changes add to the records.
-	growth int
-	now    time.Time
+	frame   []byte
+	// growth is how many bytes the changes add to the records, if measure is set.
+	growth  int
+	measure bool
+	now     time.Time
 }
 
 func (tx *boltTx) get(key string) []byte {
@@ -129,11 +131,18 @@ func (tx *boltTx) get(key string) []byte {
 	return tx.before.get(key)
 }
 
-// set stores packed bytes, or deletes the record if they are nil.
-func (tx *boltTx) set(key string, packed []byte) {
-	if old := tx.get(key); !bytes.Equal(old, packed) {
-		tx.changes[key], tx.growth = packed, tx.growth+len(packed)-len(old)
+// set stores or deletes a record. To delete what is absent, or to put back a record as it
+// was read, changes nothing and needs no sync. Any other is not worth looking up in the file.
+func (tx *boltTx) set(record Record, wasRead bool) {
+	frame, packed := appendChange(tx.frame, record, tx.now)
+	if packed == nil || wasRead || tx.measure {
+		old := tx.get(record.Key)
+		if bytes.Equal(old, packed) {
+			return
+		}
+		tx.growth += len(packed) - len(old)
 	}
+	tx.frame, tx.changes[record.Key] = frame, packed
 }
 
 // append adds an entry to its log, and reports whether that pushed out a live one.
@@ -144,11 +153,12 @@ func (tx *boltTx) append(entry Entry) (dropped bool) {
 	}
 	digits := fmt.Sprintf(numberFormat, number)
 	record := entry.record(tx.now)
-	tx.set(counter, pack(Record{Value: []byte(digits), Expires: record.Expires}, tx.now))
-	tx.set(entry.Prefix+digits, pack(record, tx.now))
+	record.Key = entry.Prefix + digits
+	tx.set(Record{Key: counter, Value: []byte(digits), Expires: record.Expires}, false)
+	tx.set(record, false)
 
 	oldest := entry.Prefix + fmt.Sprintf(numberFormat, number-int64(entry.Keep))
 	dropped = unpack(oldest, tx.get(oldest), tx.now).Value != nil
-	tx.set(oldest, nil)
+	tx.set(Record{Key: oldest}, false)
 	return dropped
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"time"
 	"unicode/utf8"
 )
@@ -44,21 +45,21 @@ func (b Batch) check() error {
 	return nil
 }
 
-// pack returns the bytes to store for a record: its expiry, then its value. They
-// are nil if it is to be deleted, or has expired.
-func pack(record Record, now time.Time) []byte {
+// appendPacked appends the bytes to store for a record: its expiry, then its value.
+// There are none if it is to be deleted, or has expired.
+func appendPacked(out []byte, record Record, now time.Time) []byte {
 	if record.Value == nil {
-		return nil
+		return out
 	}
 	var stamp uint64
 	if !record.Expires.IsZero() {
 		if !record.Expires.After(now) {
-			return nil
+			return out
 		}
 		stamp = uint64(record.Expires.UnixMicro())
 	}
-	packed := make([]byte, 0, stampBytes+len(record.Value))
-	return append(binary.BigEndian.AppendUint64(packed, stamp), record.Value...)
+	out = slices.Grow(out, stampBytes+len(record.Value))
+	return append(binary.BigEndian.AppendUint64(out, stamp), record.Value...)
 }
 
 // expiryOf returns the stamp that packed bytes start with, or 0 if they never expire.
@@ -74,7 +75,7 @@ func (e Entry) record(now time.Time) Record {
 	return Record{Value: append([]byte{}, e.Value...), Expires: now.Add(e.Life)}
 }
 
-// unpack reverses pack, and copies the value. The Value is nil if the record
+// unpack reverses appendPacked, and copies the value. The Value is nil if the record
 // is absent or has expired.
 func unpack(key string, packed []byte, now time.Time) Record {
 	if len(packed) < stampBytes {

@@ -106,10 +106,10 @@ func (s *redisStore) tryCommit(ctx context.Context, key string, change func(Reco
 	}
 	now, args := time.Now(), []any{sweepBatch + size, key, old, len(batch.Records)}
 	for _, record := range batch.Records {
-		args = append(args, record.Key, pack(record, now), life(record))
+		args = append(args, record.Key, appendPacked(nil, record, now), life(record))
 	}
 	for _, entry := range batch.Entries {
-		args = append(args, entry.Prefix, pack(entry.record(now), now), milliseconds(entry.Life), entry.Keep)
+		args = append(args, entry.Prefix, appendPacked(nil, entry.record(now), now), milliseconds(entry.Life), entry.Keep)
 	}
 	reply, err := s.client.run(ctx, commitScript, args...).BoolSlice()
 	if done = err == nil && reply[0]; done {

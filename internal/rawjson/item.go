@@ -14,16 +14,17 @@ func Items(list, idKey string) []Item {
 	if !IsArray(list) {
 		return nil
 	}
-	items := make([]Item, 0, 8)
-	first := map[string]int{}
+	items := make([]Item, 0, 16)
 	for _, value := range Children(list) {
-		item := Item{Value: value, ID: Text(Get(value, idKey))}
+		items = append(items, Item{Value: value, ID: Text(Get(value, idKey))})
+	}
+	first := make(map[string]int, len(items))
+	for i, item := range items {
 		if twin, shared := first[item.ID]; shared {
-			items[twin].ID, item.ID = "", ""
+			items[twin].ID, items[i].ID = "", ""
 		} else if item.ID != "" {
-			first[item.ID] = len(items)
+			first[item.ID] = i
 		}
-		items = append(items, item)
 	}
 	return items
 }
