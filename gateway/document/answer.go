@@ -122,7 +122,7 @@ func (e *edit) answerSaved(ctx context.Context, d *draft, saved saveResult) Outc
 		members = append(members, member("stored", rawjson.Array(c.altered)))
 	}
 	outcome := e.outcome(d, saved.now.Snapshot, body, base, append(members, d.warnings(ctx), text("undo", undo), text("note", c.note)))
-	outcome.Wrote, outcome.Before, outcome.After = true, d.base.Body, own.Body
+	outcome.Wrote, outcome.Before, outcome.After, outcome.pairs = true, d.base.Body, own.Body, &d.pairs
 	return outcome
 }
 

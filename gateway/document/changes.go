@@ -8,7 +8,7 @@ import (
 
 // Changes lists what a write changed, for a person to read.
 func (t *Type) Changes(outcome Outcome) redline.List {
-	return redline.Compare(outcome.Before, outcome.After, redline.Rules{IDKey: t.rules.IDKey, HTML: t.rules.HTML, Ignores: t.productSets})
+	return redline.Compare(outcome.Before, outcome.After, redline.Rules{IDKey: t.rules.IDKey, HTML: t.rules.HTML, Ignores: t.productSets, Pairs: outcome.pairs})
 }
 
 // productSets reports whether a place is the product's to set, as the version is.

@@ -44,6 +44,8 @@ type draft struct {
 	lacksIDs bool
 	// newIDs are the ids that the product gave in place of the draft's.
 	newIDs []history.NewID
+	// pairs serves each walk over base and body.
+	pairs rawjson.PairCache
 	// tooDeep means that base nests too deep to edit, so no operation was tried.
 	tooDeep bool
 }
@@ -68,7 +70,7 @@ func (e *edit) apply(base loaded) *draft {
 		// Each undo record replaces Base, so the caller's baseline takes in the edits as one of Held.
 		d.judge.Held = append(slices.Clip(d.judge.Held), e.seen.base.Outline)
 	}
-	if d.tooDeep = rawjson.DeeperThan(base.Body, rawjson.MaxDepth); d.tooDeep {
+	if d.tooDeep = base.outline.DeeperThan(rawjson.MaxDepth); d.tooDeep {
 		return d
 	}
 	var op operation

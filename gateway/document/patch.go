@@ -53,6 +53,7 @@ type Outcome struct {
 	Wrote   bool
 	// Before and After are the document before a write and as that write left it. Both are "" if nothing was written.
 	Before, After string
+	pairs         *rawjson.PairCache
 }
 
 // Patch changes a document, or returns a *PatchError and writes nothing. Once a

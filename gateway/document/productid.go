@@ -18,7 +18,7 @@ func (d *draft) change() source.Change {
 		idKey := d.kind.rules.IDKey
 		d.resolved, d.tests = nil, nil
 		editor := patch.Editor{Document: d.base.Body, IDKey: idKey, Restoring: true, After: func(edit patch.Edit) { d.resolve(edit) }}
-		for _, op := range patch.Invert(change.Body, d.base.Body, d.base.Body, idKey) {
+		for _, op := range patch.Invert(change.Body, d.base.Body, d.base.Body, idKey, nil) {
 			_ = editor.Apply(op) // Invert's operations apply to its last document.
 		}
 	}

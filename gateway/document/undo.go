@@ -32,7 +32,7 @@ func (d *draft) undoRecord(stored loaded) func(c *history.Change, base string) [
 		inverse = patch.InvertValues(d.edits, d.kind.rules.IDKey)
 	}
 	if inverse == nil {
-		inverse = patch.Invert(d.base.Body, d.body, stored.Body, d.kind.rules.IDKey)
+		inverse = patch.Invert(d.base.Body, d.body, stored.Body, d.kind.rules.IDKey, &d.pairs)
 	}
 	if len(inverse) == 0 {
 		return nil

@@ -45,7 +45,9 @@ func (e *edit) validateBody(d *draft, x *explanation) {
 	if len(x.problems) == 0 {
 		refusal, _ = errors.AsType[*source.Refusal](e.document.source.Check(context.WithoutCancel(e.requestCtx), source.Change{Base: d.base.Snapshot, Body: d.body}))
 	}
-	violations := append(e.protectedChanges(d), e.kind.rules.NewViolations(d.base.Body, d.body)...)
+	rules := e.kind.rules
+	rules.Pairs = &d.pairs
+	violations := append(e.protectedChanges(d, rules), rules.NewViolations(d.base.Body, d.body)...)
 	if refusal != nil && refusal.CannotCreate {
 		// Correcting an item that cannot be created would not help.
 		item := patch.Locate(d.body, refusal.Path, e.kind.rules.IDKey).IndexPath()
@@ -61,8 +63,8 @@ func (e *edit) validateBody(d *draft, x *explanation) {
 
 // protectedChanges returns the changes of a draft to what is the product's to set. That
 // includes the id of a document that is a whole record.
-func (e *edit) protectedChanges(d *draft) []schema.Violation {
-	rules, api := e.kind.rules, e.kind.api
+func (e *edit) protectedChanges(d *draft, rules vet.Rules) []schema.Violation {
+	api := e.kind.api
 	if slices.ContainsFunc(d.report.changes, func(c change) bool { return len(c.path) == 0 || api.MayHoldID(c.path[0]) }) {
 		if id := api.IDMember(d.base.Body, e.document.id); id.Value != "" {
 			rules.Protected = append(slices.Clip(rules.Protected), rawjson.Pointer{id.Name})

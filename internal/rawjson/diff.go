@@ -20,6 +20,33 @@ func PairMembers(old, updated string) []Pair {
 	return pairUp(pairs, Members(updated))
 }
 
+// PairCache remembers what PairMembers found in large objects, so that several walks
+// over the same two documents scan those once. A nil cache remembers nothing.
+type PairCache struct{ entries []pairedObjects }
+
+type pairedObjects struct {
+	old, updated string
+	pairs        []Pair
+}
+
+// Members is PairMembers. Its result must not be changed.
+func (c *PairCache) Members(old, updated string) []Pair {
+	const large, most = 1 << 10, 16
+	if c == nil || len(old) < large {
+		return PairMembers(old, updated)
+	}
+	for _, entry := range c.entries {
+		if entry.old == old && entry.updated == updated {
+			return entry.pairs
+		}
+	}
+	pairs := PairMembers(old, updated)
+	if len(c.entries) < most {
+		c.entries = append(c.entries, pairedObjects{old, updated, pairs})
+	}
+	return pairs
+}
+
 // pairUp gives each of pairs its new value, and adds those that are new. It
 // indexes the pairs by name only if the two orders differ.
 func pairUp(pairs []Pair, updated []Member) []Pair {

@@ -42,8 +42,12 @@ func (h Hasher) Digest(o Outline) uint32 { return h.sum(ofOutline, o.Append(nil)
 // Outline returns the outline of valid JSON, with the key that it would have as an item.
 func (h Hasher) Outline(value string) Outline {
 	s := scanners.Get().(*scanner)
-	defer scanners.Put(s)
-	defer s.tokens.Reset("")
+	defer func() {
+		// The next value has another secret, and this one's text must not be kept.
+		s.tokens.Reset("")
+		clear(s.names[:])
+		scanners.Put(s)
+	}()
 	s.Hasher, s.out = h, s.out[:0]
 	s.tokens.Reset(value)
 	first, content := s.tokens.Next()
@@ -59,6 +63,23 @@ type scanner struct {
 	Hasher
 	tokens rawjson.Tokenizer
 	out    []byte
+	// names has the keys of some of the names met so far, since most come again and again.
+	names [128]knownName
+}
+
+type knownName struct {
+	token string
+	key   uint32
+}
+
+// name returns the key of the member whose name has just been read.
+func (s *scanner) name(content []byte) uint32 {
+	token := s.tokens.Last()
+	known := &s.names[(len(token)*31+int(token[1])*7+int(token[len(token)-2]))%len(s.names)]
+	if known.token != token {
+		*known = knownName{token, s.sum(ofName, content)}
+	}
+	return known.key
 }
 
 // value appends the value that starts with this token, and returns its hash. Its key is
@@ -93,7 +114,7 @@ func (s *scanner) value(first byte, content []byte, key uint32) (hash uint32) {
 func (s *scanner) members() (hash, id uint32) {
 	hash = uint32(Object)
 	for first, name := s.tokens.Next(); first != '}'; first, name = s.tokens.Next() {
-		key, isID := s.sum(ofName, name), string(name) == s.IDKey
+		key, isID := s.name(name), string(name) == s.IDKey
 		first, content := s.tokens.Next()
 		if isID && first == '"' && len(content) > 0 {
 			id = s.sum(ofID, content)

@@ -119,6 +119,19 @@ func (o Outline) Len() (n int) {
 	return n
 }
 
+// DeeperThan reports whether the value nests more than limit objects and arrays.
+func (o Outline) DeeperThan(limit int) bool {
+	if o.Size() < (limit+1)*containerSize {
+		return false // There is no room for so many.
+	}
+	for _, child := range o.all {
+		if child.DeeperThan(limit - 1) {
+			return true
+		}
+	}
+	return limit < 0 || limit == 0 && o.Is(Kinds)
+}
+
 // Children returns the members or items.
 func (o Outline) Children() []Outline {
 	children := make([]Outline, 0, o.Len())

@@ -3,7 +3,10 @@ package outline
 import (
 	"bytes"
 	"slices"
+	"strconv"
 	"testing"
+
+	"github.com/resumegate/resumegate/internal/rawjson"
 )
 
 var hasher = Hasher{Secret: [2]uint64{1, 2}, IDKey: "id"}
@@ -70,5 +73,29 @@ func TestSinceKeepsOnlyWhatChanged(t *testing.T) {
 	lengths := []int{since.Child(0).Len(), jobs.Child(0).Len(), jobs.Child(1).Len(), jobs.Child(2).Len()}
 	if since.Hash != newer.Hash || jobs.Find(hasher.ID("2")) != 0 || !slices.Equal(lengths, []int{0, 0, 2, 2}) {
 		t.Errorf("the parts have %v children", lengths)
+	}
+}
+
+func TestDepthIsThatOfTheText(t *testing.T) {
+	for _, value := range []string{`1`, `[]`, `{"a":{}}`, `[[[]]]`, `[1,2,3,4,5,6,7,8,[{"a":"[[["}]]`, `[[[[[1]]]],[]]`} {
+		for limit := range 7 {
+			if got := hasher.Outline(value).DeeperThan(limit); got != rawjson.DeeperThan(value, limit) {
+				t.Errorf("%s is deeper than %d: %t", value, limit, got)
+			}
+		}
+	}
+}
+
+func TestEachMemberHasTheKeyOfItsName(t *testing.T) {
+	var members []rawjson.Member
+	for i := range 500 {
+		members = append(members, rawjson.Member{Name: strconv.Itoa(i % 300)[1:], Value: "1"})
+	}
+	for _, h := range []Hasher{hasher, {Secret: [2]uint64{3, 4}}} {
+		for i, child := range h.Outline(rawjson.Object(members...)).Children() {
+			if child.Key != h.Name(members[i].Name) {
+				t.Fatalf("%q has another key", members[i].Name)
+			}
+		}
 	}
 }

@@ -15,8 +15,8 @@ const maxInverse = 200
 // Invert returns the operations that undo a write. The write turned before into
 // sent, and the upstream made stored of that. The operations apply to stored. They
 // leave alone what the upstream changed by itself elsewhere, such as a time stamp.
-func Invert(before, sent, stored, idKey string) []Operation {
-	return inverter{idKey}.value(nil, before, sent, stored)
+func Invert(before, sent, stored, idKey string, pairs *rawjson.PairCache) []Operation {
+	return inverter{idKey, pairs}.value(nil, before, sent, stored)
 }
 
 // InvertValues is Invert for edits that were stored as they were sent, with no pass
@@ -34,7 +34,10 @@ func InvertValues(edits []Edit, idKey string) (operations []Operation) {
 	return operations
 }
 
-type inverter struct{ idKey string }
+type inverter struct {
+	idKey string
+	pairs *rawjson.PairCache
+}
 
 func (v inverter) value(path rawjson.Pointer, before, sent, stored string) (operations []Operation) {
 	switch {
@@ -52,7 +55,7 @@ func (v inverter) value(path rawjson.Pointer, before, sent, stored string) (oper
 	case rawjson.IsArray(before):
 		operations = v.items(path, before, sent, stored)
 	default:
-		for _, pair := range rawjson.PairMembers(before, sent) {
+		for _, pair := range v.pairs.Members(before, sent) {
 			if pair.Old != pair.New && len(operations) <= maxInverse {
 				operations = append(operations, v.value(path.Below(pair.Token), pair.Old, pair.New, storedMember(sent, stored, pair))...)
 			}
@@ -77,7 +80,11 @@ func storedMember(sent, stored string, pair rawjson.Pair) string {
 func (v inverter) items(path rawjson.Pointer, before, sent, stored string) (operations []Operation) {
 	old, now := rawjson.Items(before, v.idKey), rawjson.Items(stored, v.idKey)
 	sentValues := map[string]string{}
-	for i, item := range rawjson.Items(sent, v.idKey) {
+	sentItems := now
+	if sent != stored {
+		sentItems = rawjson.Items(sent, v.idKey)
+	}
+	for i, item := range sentItems {
 		sentValues[item.Token(i)] = item.Value
 	}
 	at := func(index int) rawjson.Pointer { return path.Below(strconv.Itoa(index)) }

@@ -22,6 +22,8 @@ type Rules struct {
 	HTML rawjson.Patterns
 	// Ignores reports whether a place is the product's own, and so no part of an edit.
 	Ignores func(rawjson.Pointer) bool
+	// Pairs, if set, is shared with other walks over the same edit.
+	Pairs *rawjson.PairCache
 }
 
 // List is the changes, in the document's order.
@@ -94,7 +96,7 @@ func (c *comparer) compare(at place, old, updated string) {
 	switch {
 	case old == updated || c.Ignores(at.path):
 	case rawjson.IsObject(old) && rawjson.IsObject(updated):
-		for _, pair := range rawjson.PairMembers(old, updated) {
+		for _, pair := range c.Pairs.Members(old, updated) {
 			if pair.Old != pair.New && pair.Token != c.IDKey {
 				c.compare(at.below(pair.Token, ""), pair.Old, pair.New)
 			}

@@ -24,6 +24,7 @@ type region struct {
 // to a large document cheap.
 type changes struct {
 	idKey                 string
+	pairs                 *rawjson.PairCache
 	before, after         []region
 	keysBefore, keysAfter []finding
 }
@@ -50,7 +51,7 @@ func (c *changes) find(node schema.Node, path rawjson.Pointer, before, after str
 	var pairs []rawjson.Pair
 	itemsStandAlone := false
 	if rawjson.IsObject(after) {
-		pairs = rawjson.PairMembers(before, after)
+		pairs = c.pairs.Members(before, after)
 	} else {
 		old, updated := rawjson.Members(before), rawjson.Members(after)
 		if itemsStandAlone = node.AllowsLength(len(updated)); itemsStandAlone {

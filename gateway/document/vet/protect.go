@@ -70,7 +70,7 @@ func (p *protection) checkChildren(node schema.Node, path rawjson.Pointer, befor
 		p.checkItems(resolved, path, rawjson.Items(before, p.IDKey), rawjson.Items(after, p.IDKey))
 		return
 	}
-	for _, pair := range rawjson.PairMembers(before, after) {
+	for _, pair := range p.Pairs.Members(before, after) {
 		if pair.Old == pair.New {
 			continue
 		}

@@ -26,6 +26,8 @@ type Rules struct {
 	// Root marks readOnly. HasReadOnly is false if it marks none.
 	Protected   rawjson.Patterns
 	HasReadOnly bool
+	// Pairs, if set, is shared with other walks over the same edit.
+	Pairs *rawjson.PairCache
 }
 
 // At returns the schema of a place in a document.

@@ -43,7 +43,7 @@ type finding struct {
 // items have moved. before may be "". Beside the schema's own, they are keys
 // that it does not name, and HTML and links that can run code.
 func (r Rules) NewViolations(before, after string) []schema.Violation {
-	c := changes{idKey: r.IDKey}
+	c := changes{idKey: r.IDKey, pairs: r.Pairs}
 	c.find(r.Root, nil, before, after, true)
 	return r.WithoutProductsOwn(after, r.added(before, after, c))
 }
