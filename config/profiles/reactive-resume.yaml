@@ -235,9 +235,6 @@ tools:
 
   # Import and duplicate both overwrite the locale, so a later step puts it back.
   import_resume:
-    description: >-
-      Creates a resume from jsonResume or data. To build one from the user's text in one call, write it as jsonResume.
-      Returns its id, a link to it, and what had no place.
     operation: null
     prepare: include "jsonresume"; include "reactive-resume"; prepare(resume)
     steps:

@@ -133,7 +133,9 @@ tools:
 
   import_resume:
     title: Import a resume
-    description: Creates a resume from jsonResume or data. Returns its id, a link to it, and what had no place.
+    description: >-
+      Creates a resume from jsonResume or data. To build one from the user's text in one call, write it as jsonResume.
+      Returns its id, a link to it, and what had no place.
     operation: importResume
     scope: resumes:write
     event: resume.created
