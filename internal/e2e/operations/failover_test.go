@@ -144,24 +144,7 @@ func TestKilledWriterIsReportedWithTheTimeToWait(t *testing.T) {
 	t.Parallel()
 	c := startCluster(t)
 	r := firstResume(c.product)
-	writing := make(chan struct{}, 1)
-	intercept(c.product, func(w http.ResponseWriter, request *http.Request) bool {
-		if request.Method == http.MethodPatch {
-			writing <- struct{}{}
-			hang(w, request)
-		}
-		return request.Method == http.MethodPatch
-	})
-	var last sync.WaitGroup
-	last.Go(func() {
-		client := c.a.as(0)
-		client.T = rig.Lossy{TB: t}
-		r.add(client, "unanswered")
-	})
-	<-writing
-	c.a.Kill()
-	last.Wait()
-	intercept(c.product, nil)
+	c.killDuringWrite(http.MethodPatch, func(client rig.Client) { r.add(client, "unanswered") })
 
 	answer := r.add(c.b.as(0), "next").Text()
 	rig.Contains(t, answer, "nothing was written", "stopped")

@@ -133,25 +133,7 @@ func TestKilledNodeLosesNoEditAndNoWebhook(t *testing.T) {
 	}
 	rig.Eventually(t, "a delivery to be under way", func() bool { return hooks.attempts.Load() > 0 })
 
-	// The node dies holding the document, with its write at the upstream.
-	writing := make(chan struct{}, 1)
-	intercept(c.product, func(w http.ResponseWriter, request *http.Request) bool {
-		if request.Method == http.MethodPut {
-			writing <- struct{}{}
-			hang(w, request)
-		}
-		return request.Method == http.MethodPut
-	})
-	var last sync.WaitGroup
-	last.Go(func() {
-		client := c.a.as(0)
-		client.T = rig.Lossy{TB: t}
-		r.add(client, "unanswered")
-	})
-	<-writing
-	c.a.Kill()
-	last.Wait()
-	intercept(c.product, nil)
+	c.killDuringWrite(http.MethodPut, func(client rig.Client) { r.add(client, "unanswered") })
 	hooks.answer(nil)
 
 	for range 10 {
@@ -231,4 +213,24 @@ func TestNodeWithAnotherSecretSaysSo(t *testing.T) {
 	first.Start()
 	signIn(t, first)
 	rig.Lacks(t, first.Log(), secretDiffers)
+}
+
+// killDuringWrite kills the first node while it holds a document, with a request of this method at the upstream.
+func (c *cluster) killDuringWrite(method string, write func(rig.Client)) {
+	writing := make(chan struct{}, 1)
+	intercept(c.product, func(w http.ResponseWriter, request *http.Request) bool {
+		if request.Method == method {
+			writing <- struct{}{}
+			hang(w, request)
+		}
+		return request.Method == method
+	})
+	client := c.a.as(0)
+	client.T = rig.Lossy{TB: c.a.t}
+	var last sync.WaitGroup
+	last.Go(func() { write(client) })
+	<-writing
+	c.a.Kill()
+	last.Wait()
+	intercept(c.product, nil)
 }
