@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime"
 	"strconv"
 	"sync"
 	"time"
@@ -54,6 +55,7 @@ func (w *boltWriter) write(ctx context.Context, run func(*boltTx) error) error {
 }
 
 func (w *boltWriter) lead(db *boltDB) {
+	runtime.Gosched() // Calls that are about to write can join this batch.
 	w.mu.Lock()
 	batch := w.pending
 	w.pending = nil
