@@ -12,18 +12,25 @@ import (
 )
 
 // chat is a host of MCP Apps in Chromium, built on the official bridge.
-type chat struct{ script }
+type chat struct {
+	script
+	// shared, if set, is the deployment of every subtest.
+	shared *sampletest.Deployment
+}
 
 func startChat(t *testing.T) chat {
 	t.Helper()
-	return chat{startScript(t, "chat.mjs", need.Program(t, "chromium", "chromium-browser", "google-chrome"))}
+	return chat{script: startScript(t, "chat.mjs", need.Program(t, "chromium", "chromium-browser", "google-chrome"))}
 }
 
-// run runs a subtest in a new chat, with a gateway and a product of its own. The host lacks the named capabilities.
+// run runs a subtest in a new chat, with a gateway and a product of its own unless they are shared. The host lacks the named capabilities.
 func (c chat) run(name string, lacks []string, test func(*testing.T, chat, *sampletest.Deployment)) {
 	c.t.Run(name, func(t *testing.T) {
 		c.t = t
-		d := sampletest.Deploy(t, "")
+		d := c.shared
+		if d == nil {
+			d = sampletest.Deploy(t, "")
+		}
 		rig.Equal(t, "the protocol", c.do("start", d.URL, d.Product.Users[0].Key, "auto", lacks).Str, "2026-07-28")
 		test(t, c, d)
 	})
