@@ -32,7 +32,7 @@ func setSkills(value string) string {
 // costlyPreviews are the costliest that the limits allow, of those that were tried.
 var costlyPreviews = []preview{
 	{"the most moves", list(32_000, skill), list(4, moveToEnd), `"preview":true`},
-	{"the most violations", list(99_000, "0"), list(3, addSkill), "more violations"},
+	{"the most violations", list(99_000, "0"), setSkills(list(49_000, "1")), "It must be an object"},
 	{"the largest body", "", setSkills(list(16_000, `{"name":"`+strings.Repeat("x ", 80)+`"}`)), `"preview":true`},
 }
 
