@@ -81,7 +81,7 @@ func TestAProductKeysPrivateLinkAsksForAKey(t *testing.T) {
 
 func TestAnIssuersPrivateLinkLeadsToTheProduct(t *testing.T) {
 	t.Parallel()
-	provider := startProvider(t, providerShapes["Keycloak"])
+	provider := startProvider(t, providerShapes["keycloak"])
 	d := deployPrivateLinks(t, "oauth issuer "+provider.issuer+"\ncredential header X-Service-Key secret")
 	d.Product.Intercept.Store(new(func(_ http.ResponseWriter, r *http.Request) bool {
 		r.Header.Set("x-api-key", d.Product.Users[0].Key)
