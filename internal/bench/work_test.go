@@ -134,7 +134,7 @@ var points = strings.Repeat(`<li><p>Cut the \"checkout\" page’s latency by <st
 // patching writes a new value each time. Where the reply quotes the old one, that shows the last write was kept.
 func patching(tool string, quotesOld bool) func(*client) step {
 	return func(c *client) step {
-		want := []string{c.id}
+		want := []string{"pplied"} // Ours says "applied", and Reactive Resume's own server "Applied".
 		return func(ctx context.Context) error {
 			mark := serial()
 			err := c.ask(ctx, toolCall(tool, byID(c, lastBase(c)+`,"operations":`+edit(mark)), want...))
