@@ -46,5 +46,5 @@ func TestLiveReactiveResumeAsText(t *testing.T) {
 	diff := l.Call("diff_resumes", `{"id":%q,"otherId":%q}`, id, other)
 	t.Log(found.Raw, diff.Raw)
 	rig.Contains(t, found.Raw, other, jobs+short+"/description")
-	rig.Contains(t, diff.Raw, "[-40%-]{+45% at Zürichwerk+}", "from index 3 to 0")
+	rig.Contains(t, diff.Raw, "[-40-]{+45+}%{+ at Zürichwerk+}", "from index 3 to 0")
 }
