@@ -3,6 +3,14 @@
 //
 //	go test ./internal/bench -run '^$' -bench . [-cases REGEXP] [-rounds N] [-duration D] [-profiles DIR]
 //
+// CPU is the process's own. The collector, the rate limit and the audit log are as by
+// default, except that the limit is too high to reach. The plain proxy moves the
+// upstream's reply or, where there is none, as many bytes as the gateway's has. With 256
+// clients the proxy's own cost rises, which flatters those multiples. The case
+// read-changed meets a new resume each time, and so stands for a first read too.
+// The growth cases are each judged beside the same work at a tenth of the size.
+// Not timed are "login session", the operator's password and client_credentials.
+//
 // Without -bench, a short test only checks each case's replies. These cases run
 // where what they need is present, and are listed as left out otherwise:
 //

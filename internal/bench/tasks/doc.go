@@ -5,6 +5,11 @@
 // can, and uses only what a model would know from the user's request, the tool
 // list and earlier results. Each outcome is checked through the product's REST API.
 //
+// Each task starts a new chat on five fresh resumes: the product's sample, and four
+// that differ from it. The user names a resume, and never gives an id. The scripts
+// for the product's server never fetch its 203 KB schema: they learn the fields from
+// one refused patch. It gives only a link to the PDF, so it cannot fit a page.
+//
 //	go test ./internal/bench/tasks -run Live -v [-calls] [-pictures DIR]
 //
 // That prints a Markdown table. It needs:
