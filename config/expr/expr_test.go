@@ -30,3 +30,13 @@ func TestExpressions(t *testing.T) {
 		}
 	}
 }
+
+func TestAModuleAsWindowsSavesIt(t *testing.T) {
+	parsed, err := expr.ParseWith(`include "mine"; f`, func(string) ([]byte, error) { return []byte("\ufeff# Mine.\r\ndef f:\r\n\"é\";\r\n"), nil })
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := parsed.Text(t.Context(), nil, expr.Vars{}); got != "é" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
