@@ -22,7 +22,8 @@ const (
 // uncached holds the members that mark a result as one caller's, to be asked for again each time.
 const uncached = `"ttlMs":0,"cacheScope":"private",`
 
-// knows reports whether a request is one of those, for something that exists.
+// knows reports whether answer can serve a request: it is tools/list, or it names
+// a tool, prompt or resource that the profile has.
 func (s *server) knows(method string, p *params) bool {
 	switch method {
 	case methodCallTool:

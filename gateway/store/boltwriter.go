@@ -133,8 +133,9 @@ func (tx *boltTx) get(key string) []byte {
 	return tx.before.get(key)
 }
 
-// set stores or deletes a record. To delete what is absent, or to put back a record as it
-// was read, changes nothing and needs no sync. Any other is not worth looking up in the file.
+// set stores or deletes a record. wasRead means that it is the one which the Commit read.
+// That record, and one to delete, are first compared with what is stored, so that a write
+// which changes nothing costs no sync. Others are not, since that takes a lookup in the file.
 func (tx *boltTx) set(record Record, wasRead bool) {
 	frame, packed := appendChange(tx.frame, record, tx.now)
 	if packed == nil || wasRead || tx.measure {

@@ -13,9 +13,9 @@ func (j *Judge) Saw(place patch.Place) bool {
 	return !seen.Is(outline.Partial) && seen.Hash == now.Hash
 }
 
-// FollowUnseen is Follow for an edit that only puts strings in the place of other values, where the
-// caller did not write them but can work them out from the old ones. A view takes in each
-// string whose old value it had, and else stays as it is.
+// FollowUnseen is Follow for an edit such as replace_text, which changes strings without the
+// caller writing them out. A caller who had seen the old string knows the new one, so each
+// baseline takes in a new string only if it had the old one.
 func (j *Judge) FollowUnseen(edit patch.Edit) {
 	after, views := j.edit(j.Now, edit, j.Outline(edit.Value), -1, map[uint32]uint32{}), j.views()
 	for i, view := range views {

@@ -1,7 +1,8 @@
 package outline
 
-// Reworded returns an older outline with those differences between before and after whose old value it has.
-// The two have the same members and items, in the same order.
+// Reworded applies to an older outline the value changes that lead from before to after. It
+// changes a value only where older has that value as it is in before, so an unseen value stays
+// unseen. before and after must have the same members and items, in the same order.
 func Reworded(older, before, after Outline, keyChanges []KeyChange) Outline {
 	switch {
 	case before.Hash == after.Hash:
@@ -30,7 +31,7 @@ func Reworded(older, before, after Outline, keyChanges []KeyChange) Outline {
 	return older.With(children)
 }
 
-// AppendKeyChanges appends the old and the new key of each item that has another in after.
+// AppendKeyChanges appends the old and the new key of each item whose key differs between before and after.
 func AppendKeyChanges(changes []KeyChange, before, after Outline) []KeyChange {
 	if before.Hash == after.Hash {
 		return changes
