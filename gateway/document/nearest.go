@@ -79,9 +79,5 @@ func excerpt(text string, start, end, margin int) string {
 	from := strings.LastIndexByte(strings.TrimSuffix(text[:end], "\n"), '\n') + 1
 	start = max(start, from)
 	after, _, _ := strings.Cut(text[end:], "\n")
-	before := text[from:start]
-	if len(before) > margin {
-		before = "…" + strings.ToValidUTF8(before[len(before)-margin:], "")
-	}
-	return clip.Text(before+text[start:end]+clip.Text(after, margin), maxExcerpt)
+	return clip.Text(clip.Tail(text[from:start], margin)+text[start:end]+clip.Text(after, margin), maxExcerpt)
 }
