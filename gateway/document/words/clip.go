@@ -2,7 +2,6 @@ package words
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/resumegate/resumegate/internal/clip"
 )
@@ -26,8 +25,5 @@ func Last(text string, limit int) string {
 	if space := strings.IndexByte(text[start-1:len(text)-1], ' '); space >= 0 {
 		start += space
 	}
-	for start < len(text) && !utf8.RuneStart(text[start]) {
-		start++
-	}
-	return "…" + text[start:]
+	return clip.Tail(text, len(text)-start)
 }
