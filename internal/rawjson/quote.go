@@ -1,76 +1,85 @@
 package rawjson
 
 import (
-	"encoding/binary"
+	"bytes"
 	"math/bits"
 	"slices"
-	"unicode/utf8"
+
+	"strings"
+
+	"github.com/segmentio/asm/utf8"
 )
 
-// The lowest and the highest bit of each byte of a word.
-const (
-	ones  = 0x0101010101010101
-	highs = 0x8080808080808080
-)
+// replacement stands for bytes that are not UTF-8.
+const replacement = "\uFFFD"
 
 // Quote returns text as a JSON string.
 func Quote(text string) string {
-	return string(AppendQuoted(make([]byte, 0, len(text)+len(text)/8+16), []byte(text)))
+	return string(appendQuotedString(make([]byte, 0, len(text)+len(text)/8+16), text))
 }
 
-// AppendQuoted appends text as a JSON string, with U+FFFD for each byte that is
-// not UTF-8. A tool's result is JSON inside such a string, so this pass is made
-// over every resume. It takes eight bytes at a time: with a library's escaper, a
-// 20 KB call takes 16% more CPU, and a 200 KB read 33% more.
+// AppendQuoted appends text as a JSON string, with U+FFFD in place of bytes that are
+// not UTF-8. A tool's result is JSON inside such a string, so this pass is made over
+// every resume, and a library's escaper is several times slower on so many quotes.
 func AppendQuoted(out, text []byte) []byte {
-	out = append(out, '"')
-	for len(text) > 0 {
-		out, text = appendPlain(out, text)
-		if len(text) == 0 {
-			break
+	if !utf8.Valid(text) {
+		text = bytes.ToValidUTF8(text, []byte(replacement))
+	}
+	return appendQuotedUTF8(out, text)
+}
+
+// appendQuotedString is AppendQuoted with no copy of the text.
+func appendQuotedString(out []byte, text string) []byte {
+	return appendQuotedUTF8(out, []byte(strings.ToValidUTF8(text, replacement)))
+}
+
+func appendQuotedUTF8(out, text []byte) []byte {
+	out = append(slices.Grow(out, len(text)+2), '"')
+	if len(text) >= 2*blockSize {
+		out, text = appendBlocks(out, text)
+	}
+	for _, character := range text {
+		if character < ' ' || character == '"' || character == '\\' {
+			out = appendEscaped(out, character)
+		} else {
+			out = append(out, character)
 		}
-		character, size := utf8.DecodeRune(text)
-		switch {
-		case character == '"' || character == '\\':
-			out = append(out, '\\', text[0])
-		case character == '\n':
-			out = append(out, `\n`...)
-		case character < ' ':
-			out = append(out, '\\', 'u', '0', '0', '0'+text[0]>>4, "0123456789abcdef"[text[0]&15])
-		default:
-			out = utf8.AppendRune(out, character)
-		}
-		text = text[size:]
 	}
 	return append(out, '"')
 }
 
-// appendPlain moves printable ASCII from the start of text to out, escaping
-// quotes and backslashes. It leaves the last few bytes, and all after any other.
-func appendPlain(out, text []byte) (longer, rest []byte) {
-	// room takes a word and then an escape.
-	const room = 10
-	out = slices.Grow(out, len(text)+room)
-	from, to := 0, len(out)
-	out = out[:cap(out)]
-	for from+8 <= len(text) && to+room <= len(out) {
-		word := binary.LittleEndian.Uint64(text[from:])
-		binary.LittleEndian.PutUint64(out[to:], word)
-		// A byte's high bit comes out set if it is not ASCII, is below a space, or
-		// equals a quote or a backslash. Only the first such byte is certain.
-		special := (word | (word - ones*' ') | ((word ^ ones*'"') - ones) | ((word ^ ones*'\\') - ones)) & highs
-		if special == 0 {
-			from, to = from+8, to+8
-			continue
+// appendBlocks moves all but the last block or two of text to out, escaped.
+func appendBlocks(out, text []byte) (longer, rest []byte) {
+	// room takes a block in which each byte needs the longest escape, and a block more.
+	var room [blockSize*len(`\u0000`) + blockSize]byte
+	for ; len(text) >= 2*blockSize; text = text[blockSize:] {
+		found, added := specials((*block)(text)), 0
+		// A copy of a fixed size is quickest, so each takes too much, and the next writes over its end.
+		first := block(text)
+		*(*block)(room[:]) = first
+		for ; found != 0; found &= found - 1 {
+			at := bits.TrailingZeros64(found)
+			if text[at] < ' ' {
+				added += len(appendEscaped(room[at+added:][:0], text[at])) - 1
+				at++
+			} else {
+				room[at+added] = '\\'
+				added++
+			}
+			rest := block(text[at:])
+			*(*block)(room[at+added:]) = rest
 		}
-		plain := bits.TrailingZeros64(special) / 8
-		from, to = from+plain, to+plain
-		character := text[from]
-		if character != '"' && character != '\\' {
-			break
-		}
-		out[to], out[to+1] = '\\', character
-		from, to = from+1, to+2
+		out = append(out, room[:blockSize+added]...)
 	}
-	return out[:to], text[from:]
+	return out, text
+}
+
+func appendEscaped(out []byte, character byte) []byte {
+	switch {
+	case character == '\n':
+		return append(out, `\n`...)
+	case character < ' ':
+		return append(out, '\\', 'u', '0', '0', '0'+character>>4, "0123456789abcdef"[character&15])
+	}
+	return append(out, '\\', character)
 }

@@ -115,7 +115,7 @@ func AppendObject(out []byte, members ...Member) []byte {
 		if len(out) > start {
 			out = append(out, ',')
 		}
-		out = append(AppendQuoted(out, []byte(member.Name)), ':')
+		out = append(appendQuotedString(out, member.Name), ':')
 		out = append(out, member.Value...)
 	}
 	return append(out, '}')
