@@ -101,7 +101,7 @@ func (e *edit) answerSaved(ctx context.Context, d *draft, saved saveResult) Outc
 		inverse = d.undoRecord(own)
 	}
 	recordWrite := e.recordWrite(d, own, &base)
-	key, change := e.document.history.Prepare(func(c *history.Change) {
+	key, change := e.document.history.Prepare(ctx, func(c *history.Change) {
 		recordWrite(c)
 		if e.request.Undo != nil {
 			c.NewIDs = append(c.NewIDs, d.newIDs...)

@@ -12,7 +12,6 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
-	"maps"
 	"slices"
 	"time"
 
@@ -27,13 +26,13 @@ const (
 	// at most, so it lasts a day from then.
 	life     = 25 * time.Hour
 	reuseFor = time.Hour
-	// maxStates bounds a user's pairs of credential and document, maxHeld the
-	// baselines that each holds, and maxKeyChanges its key changes and its new ids.
-	maxStates     = 200
+	// maxHeld bounds the baselines that a state holds, and maxKeyChanges its key changes and its new ids.
 	maxHeld       = 8
 	maxKeyChanges = 200
 	// tagSize is the length of the hashes that stand for a user, a credential or a document.
 	tagSize = 12
+	// usualStateSize is about how many bytes a state adds to the index.
+	usualStateSize = 256
 )
 
 // History is one gateway's records.
@@ -70,18 +69,7 @@ func (h *History) Open(user, credential, name, idKey string) *Document {
 	}
 }
 
-// index is one user's record. Times in it are Unix seconds.
-type index struct {
-	// Baselines and Undos count the slots that each ring has used.
-	Baselines int `json:"baselines"`
-	Undos     int `json:"undos"`
-	// States are by document and credential.
-	States map[string]State `json:"states"`
-	// LostUntil is when the last state that was dropped for want of room would have expired.
-	LostUntil int64 `json:"lost_until,omitempty"`
-}
-
-// State is what one credential has seen of one document.
+// State is what one credential has seen of one document. Times in it are Unix seconds.
 type State struct {
 	// Held are the baselines that a patch with no base must agree with, oldest first.
 	Held []Held `json:"held,omitempty"`
@@ -137,9 +125,8 @@ func (d *Document) indexKey() string { return d.prefix + "index" }
 
 // parse returns the user's index, and this document's state without what has expired.
 func (d *Document) parse(record []byte, now int64) (index, State) {
-	var all index
-	rawjson.Unmarshal(record, &all) // A user with no record has an empty index.
-	state := all.States[d.tag+d.credential]
+	all := parseIndex(record)
+	state := all.state(d.tag + d.credential)
 	if state.Expires <= now {
 		state = State{Held: []Held{{Expires: all.LostUntil}}}
 	}
@@ -167,7 +154,9 @@ type Change struct {
 	document *Document
 	index    index
 	now      time.Time
-	records  []store.Record
+	// ctx lends the buffers of records, which the store copies.
+	ctx     context.Context
+	records []store.Record
 }
 
 // expiry is when what the change stores expires. It is rounded, since a record
@@ -189,41 +178,28 @@ func (c *Change) Read(name string, shown uint32) {
 }
 
 // Prepare returns the arguments of a store.Commit that makes a change. change may run more than once.
-func (d *Document) Prepare(change func(*Change)) (key string, _ func(store.Record) (store.Batch, error)) {
-	return d.indexKey(), func(old store.Record) (store.Batch, error) {
-		c := Change{document: d, now: time.Now()}
+func (d *Document) Prepare(ctx context.Context, change func(*Change)) (key string, _ func(store.Record) (store.Batch, error)) {
+	key = d.indexKey()
+	return key, func(old store.Record) (store.Batch, error) {
+		c := Change{document: d, now: time.Now(), ctx: ctx}
 		c.index, c.State = d.parse(old.Value, c.now.Unix())
 		c.Expires = c.expiry().Unix()
 		change(&c)
 		drop := max(0, len(c.KeyChanges)-maxKeyChanges)
 		c.KeyChanges, c.Dropped = c.KeyChanges[drop:], c.Dropped+drop
 		c.NewIDs = c.NewIDs[max(0, len(c.NewIDs)-maxKeyChanges):]
-		c.index.put(d.tag+d.credential, c.State, c.now.Unix())
-		return store.Batch{Records: append(c.records, store.JSON(d.indexKey(), c.index, c.expiry()))}, nil
+		value := c.index.appendWith(rawjson.Borrow(ctx, len(old.Value)+usualStateSize), d.tag+d.credential, c.State, c.now.Unix())
+		return store.Batch{Records: append(c.records, store.Record{Key: key, Value: value, Expires: c.expiry()})}, nil
 	}
 }
 
 // Commit makes a change.
 func (d *Document) Commit(ctx context.Context, change func(*Change)) error {
-	key, prepared := d.Prepare(change)
+	key, prepared := d.Prepare(ctx, change)
 	return d.store.Commit(ctx, key, prepared)
 }
 
 // Lock keeps other holders of this lock from changing the state until release.
 func (d *Document) Lock(ctx context.Context) (release func(), err error) {
 	return d.store.Lock(ctx, d.prefix+d.tag+d.credential, 5*time.Second)
-}
-
-// put stores a state, and drops those that have expired or for which there is no room.
-func (x *index) put(key string, state State, now int64) {
-	if x.States == nil {
-		x.States = map[string]State{}
-	}
-	maps.DeleteFunc(x.States, func(other string, s State) bool { return other == key || s.Expires <= now })
-	if len(x.States) >= maxStates {
-		oldest := slices.MinFunc(slices.Collect(maps.Keys(x.States)), func(a, b string) int { return cmp.Compare(x.States[a].Expires, x.States[b].Expires) })
-		x.LostUntil = x.States[oldest].Expires
-		delete(x.States, oldest)
-	}
-	x.States[key] = state
 }

@@ -64,17 +64,41 @@ func TestAUsersRecordsAreBounded(t *testing.T) {
 	}
 }
 
-func TestAStateThatIsDroppedAgreesWithNothing(t *testing.T) {
+func TestOnlyTheLeastRecentlyChangedStateIsDroppedAndThenAgreesWithNothing(t *testing.T) {
 	h := newHistory(t)
-	first := h.Open("ada", "key", "resume 0", "id")
-	commit(t, first, func(c *Change) {
-		c.Hold("a name", 1)
-		for i := range maxStates {
-			c.index.put(fmt.Sprint("other ", i), State{Expires: c.Expires + 1}, 0)
+	open := func(i int) *Document { return h.Open("ada", "key", fmt.Sprint("resume ", i), "id") }
+	hold := func(i int) {
+		commit(t, open(i), func(c *Change) { c.Held = []Held{{Name: fmt.Sprint(i), Expires: c.Expires}} })
+	}
+	for i := range maxStates {
+		hold(i)
+	}
+	for _, i := range []int{0, 7, maxStates} {
+		hold(i)
+	}
+	for i := range maxStates + 1 {
+		want := fmt.Sprint(i)
+		if i == 1 {
+			want = ""
 		}
-	})
-	commit(t, h.Open("ada", "key", "resume 1", "id"), func(*Change) {})
-	if state, err := first.State(t.Context()); err != nil || len(state.Held) != 1 || state.Held[0].Name != "" {
-		t.Errorf("got %+v, %v", state, err)
+		if state, err := open(i).State(t.Context()); err != nil || len(state.Held) != 1 || state.Held[0].Name != want {
+			t.Errorf("resume %d has %+v, %v", i, state, err)
+		}
+	}
+}
+
+func TestExpiredStatesLeaveTheIndex(t *testing.T) {
+	var record []byte
+	put := func(key string, expires, now int64) *index {
+		x := parseIndex(record)
+		record = x.appendWith(nil, key, State{Expires: expires}, now)
+		return new(parseIndex(record))
+	}
+	put("a", 10, 0)
+	put("b", 11, 0)
+	put("c", 20, 0)
+	x := put("a", 30, 11)
+	if x.state("a").Expires != 30 || x.state("b").Expires != 0 || x.state("c").Expires != 20 || x.LostUntil != 0 {
+		t.Errorf("got %s", record)
 	}
 }

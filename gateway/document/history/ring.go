@@ -13,6 +13,7 @@ import (
 	"github.com/resumegate/resumegate/gateway/document/outline"
 	"github.com/resumegate/resumegate/gateway/secret"
 	"github.com/resumegate/resumegate/gateway/store"
+	"github.com/resumegate/resumegate/internal/rawjson"
 )
 
 const (
@@ -39,7 +40,7 @@ func (c *Change) put(ring string, used *int, size int, content func(record []byt
 	binary.BigEndian.PutUint16(id[:], uint16(*used%ringSlots))
 	_, _ = rand.Read(id[2:]) // It never fails.
 	name, d := encoding.EncodeToString(id[:]), c.document
-	record := content(append(make([]byte, 0, size+nameSize+2*tagSize), name+d.tag+d.credential...))
+	record := content(append(rawjson.Borrow(c.ctx, size+nameSize+2*tagSize), name+d.tag+d.credential...))
 	for range min(size/slotBytes+1, ringSlots) {
 		c.records = append(c.records, store.Record{Key: d.prefix + ring + strconv.Itoa(*used%ringSlots), Value: record, Expires: c.expiry()})
 		*used, record = *used+1, nil
