@@ -89,7 +89,13 @@ var (
 	patch = work{name: "patch", floor: patchDirectly, first: readWhole, step: patching("patch_resume", true)}
 
 	readChanged = work{name: "read-changed", floor: getResume, step: repeat(readWhole), restless: true}
-	patchItems  = work{name: "patch-items", floor: patchDirectly, first: readWhole, step: func(c *client) step {
+	// readAnother reads a resume that was never read before, so the user soon has as many on record as can be.
+	readAnother = work{name: "read-another", floor: getResume, step: func(c *client) step {
+		return func(ctx context.Context) error {
+			return c.ask(ctx, whole(c, toolCall("get_resume", `{"id":"resume-`+serial()+`"}`)))
+		}
+	}}
+	patchItems = work{name: "patch-items", floor: patchDirectly, first: readWhole, step: func(c *client) step {
 		swap := rawjson.Array(slices.Repeat([]string{`{"op":"add","path":"/sections/skills/items/-","value":{"name":"Typesetting"}},{"op":"remove","path":"/sections/skills/items/0"}`}, c.count))
 		return func(ctx context.Context) error {
 			return c.ask(ctx, toolCall("patch_resume", byID(c, lastBase(c)+`,"operations":`+swap), c.id, `\"ids\":`, `\"filled\":`, `\"undo\":`))
