@@ -28,17 +28,21 @@ func TestOnAFullDiskNothingIsWrittenAndRevokingWorks(t *testing.T) {
 
 	// Each undo record holds the letter before it.
 	id, ada := d.Product.FirstResume(), d.As(0)
+	letter := func(n int) string { return strings.Repeat(fmt.Sprintf("%4d ", n), 4000) }
+	ada.Call("patch_resume", `{"id":%q,"operations":[{"op":"replace","path":"/coverLetter","value":%q}]}`, id, letter(0))
+	// The disk may fill between a write's two records, so that it leaves no baseline. The test operation stands in for one.
 	write := func(n int) rig.Reply {
-		return ada.Try("patch_resume", `{"id":%q,"operations":[{"op":"replace","path":"/coverLetter","value":"%s"}]}`, id, strings.Repeat(fmt.Sprintf("%4d ", n), 4000))
+		return ada.Try("patch_resume", `{"id":%q,"operations":[{"op":"test","path":"/coverLetter","value":%q},{"op":"replace","path":"/coverLetter","value":%q}]}`,
+			id, letter(n-1), letter(n))
 	}
-	n := 0
+	n := 1
 	for ; write(n).Succeeded(); n++ {
 		if n == 550 {
 			t.Fatal("the disk never filled up")
 		}
 	}
 	rig.Contains(t, write(n).Text(), "cannot record changes")
-	rig.Contains(t, d.REST(0, http.MethodGet, "/resumes/"+id, "").Get("data.coverLetter").Str, fmt.Sprintf("%4d ", n-1))
+	rig.Contains(t, d.REST(0, http.MethodGet, "/resumes/"+id, "").Get("data.coverLetter").Str, letter(n-1))
 
 	other.Disconnect(d.URL)
 	for assistant, token := range map[*rig.Assistant]string{revoked: revoked.Access, ended: ended.Refresh} {
