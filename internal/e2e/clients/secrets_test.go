@@ -22,7 +22,9 @@ func TestNoSecretIsStoredOrLogged(t *testing.T) {
 			t.Parallel()
 			d := sampletest.Deploy(t, "store bolt gateway.db\noauth server {\nlogin "+login+"\n}")
 			d.Stop()
-			d.Write("Caddyfile", strings.Replace(readFile(filepath.Join(d.Dir, "Caddyfile")), "{\n", "{\ndebug\n", 1))
+			// With a block, calls go through Caddy's proxy handler, which logs them.
+			withBlock := strings.Replace(readFile(filepath.Join(d.Dir, "Caddyfile")), d.Product.API, d.Product.API+" {\nlb_policy first\n}", 1)
+			d.Write("Caddyfile", strings.Replace(withBlock, "{\n", "{\ndebug\n", 1))
 			d.Start()
 			var upstreamKeys sync.Map
 			d.Product.Intercept.Store(new(func(_ http.ResponseWriter, r *http.Request) bool {
@@ -44,7 +46,7 @@ func TestNoSecretIsStoredOrLogged(t *testing.T) {
 			d.Stop()
 
 			// The search would mean nothing in files that had recorded nothing.
-			rig.Contains(t, d.Log(), `"level":"debug"`, `"logger":"http.log.access`, "patch_resume")
+			rig.Contains(t, d.Log(), "upstream roundtrip", `"logger":"http.log.access`, "patch_resume")
 			rig.Contains(t, readFile(filepath.Join(d.Dir, "gateway.db")), "resume.updated", "/baseline/", "/undo/")
 			rig.Search(t, d.Dir, secrets)
 		})

@@ -47,11 +47,19 @@ const (
 
 func TestFailingUpstreamGivesAClearToolError(t *testing.T) {
 	t.Parallel()
+	// Only with a block does a call go through Caddy's proxy handler, which has a log of its own.
+	for name, block := range map[string]string{"no block": "", "a block": " {\nlb_policy first\n}"} {
+		t.Run(name, func(t *testing.T) { checkFaults(t, block) })
+	}
+}
+
+func checkFaults(t *testing.T, block string) {
+	t.Parallel()
 	var followed atomic.Int64
 	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { followed.Add(1) }))
 	defer elsewhere.Close()
 	product := sampletest.Start(t)
-	n, r := startNode(t, product), firstResume(product)
+	n, r := startNode(t, product, "upstream "+product.API+block), firstResume(product)
 	n.as(0).Call("list_resumes", `{}`)
 
 	for _, fault := range []struct {
