@@ -39,6 +39,8 @@ type handle struct {
 	credential  string
 	source      source.Document
 	history     *history.Document
+	// foundChange means that a load gave something other than what this node had cached.
+	foundChange bool
 }
 
 func (t *Type) open(s Session, id string) (*handle, error) {
@@ -81,6 +83,7 @@ func (h *handle) load(ctx context.Context) (loaded, error) {
 	}
 	fresh := loaded{snapshot, h.history.Hasher.Outline(snapshot.Body)}
 	h.keep(fresh)
+	h.foundChange = true
 	return fresh, nil
 }
 

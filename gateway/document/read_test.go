@@ -90,3 +90,17 @@ func TestFind(t *testing.T) {
 		t.Errorf("%s is guessed from a list that was cut short", id)
 	}
 }
+
+func TestAnUnchangedReadGivesTheSameBaseOnAnyNode(t *testing.T) {
+	for _, paths := range [][]string{nil, {"/skills"}} {
+		w := plain(t)
+		first := w.read(paths...).Get("base").Str
+		cached := w.read(paths...).Get("base").Str
+		w.restart()
+		restarted := w.read(paths...).Get("base").Str
+		w.outside(`replace /skills/0/name "Ada"`)
+		if changed := w.read(paths...).Get("base").Str; cached != first || restarted != first || changed == first {
+			t.Errorf("%q: the first read gave %q, the next %q, one after a restart %q, and one after a change %q", paths, first, cached, restarted, changed)
+		}
+	}
+}

@@ -35,9 +35,12 @@ func (h *handle) recordRead(ctx context.Context, now outline.Outline, places []p
 		shown = see(outline.Unknown)
 		digest = judge.Digest(shown)
 	}
-	state, err := h.history.State(ctx)
-	if err != nil || state.Hash == now.Hash && state.LastRead.Shown == digest {
-		return state.LastRead.Name, storeError(err)
+	isRepeat := func(state history.State) bool { return state.Hash == now.Hash && state.LastRead.Shown == digest }
+	// A repeated read then waits for no write. After a change it is too rare to look for first.
+	if !h.foundChange {
+		if state, err := h.history.State(ctx); err != nil || isRepeat(state) {
+			return state.LastRead.Name, storeError(err)
+		}
 	}
 	isCurrent := func(held history.Held) bool { return held.Name != "" && held.Hash == now.Hash }
 	var addTo history.Held
@@ -50,7 +53,8 @@ func (h *handle) recordRead(ctx context.Context, now outline.Outline, places []p
 			return "", storeError(err)
 		}
 		defer release()
-		if state, err = h.history.State(ctx); err != nil {
+		state, err := h.history.State(ctx)
+		if err != nil {
 			return "", storeError(err)
 		}
 		if i := slices.IndexFunc(state.Held, isCurrent); i >= 0 {
@@ -60,6 +64,9 @@ func (h *handle) recordRead(ctx context.Context, now outline.Outline, places []p
 		}
 	}
 	err = h.history.Commit(ctx, func(c *history.Change) {
+		if name, c.Abandoned = c.LastRead.Name, isRepeat(c.State); c.Abandoned {
+			return
+		}
 		name, c.Hash = c.PutBaseline(c.Baseline(shown)), now.Hash
 		c.Read(name, digest)
 		if places == nil {

@@ -150,6 +150,8 @@ func (d *Document) State(ctx context.Context) (State, error) {
 // Change is one atomic change to a document's history.
 type Change struct {
 	State
+	// Abandoned is set by a change that finds nothing to do. Nothing is then written.
+	Abandoned bool
 
 	document *Document
 	index    index
@@ -184,7 +186,9 @@ func (d *Document) Prepare(ctx context.Context, change func(*Change)) (key strin
 		c := Change{document: d, now: time.Now(), ctx: ctx}
 		c.index, c.State = d.parse(old.Value, c.now.Unix())
 		c.Expires = c.expiry().Unix()
-		change(&c)
+		if change(&c); c.Abandoned {
+			return store.Batch{}, nil
+		}
 		drop := max(0, len(c.KeyChanges)-maxKeyChanges)
 		c.KeyChanges, c.Dropped = c.KeyChanges[drop:], c.Dropped+drop
 		c.NewIDs = c.NewIDs[max(0, len(c.NewIDs)-maxKeyChanges):]
