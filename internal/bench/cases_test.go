@@ -79,9 +79,11 @@ func scenarios() []scenario {
 	read20, patch20 := scenario{work: read, size: "20KB"}, scenario{work: patch, size: "20KB"}
 	list := scenario{work: listTools}
 	all := []scenario{call1, call20, read20, patch20, list, {work: jq, size: "resumes=20"}, {work: outline}, {work: itemView}}
-	for _, w := range []work{readChanged, readAnother, patchItems, readPart, preview, refused, prompt, resource} {
+	for _, w := range []work{readChanged, patchItems, readPart, preview, refused, prompt, resource} {
 		all = append(all, scenario{work: w, size: "20KB"})
 	}
+	// A user's record holds 200 resumes at most, so the second of these is the costliest read.
+	all = append(all, scenario{work: readFirst, size: "resumes=20"}, scenario{work: readFirst, size: "resumes=2000"})
 	vary := func(change func(*scenario), from ...scenario) {
 		for _, s := range from {
 			change(&s)

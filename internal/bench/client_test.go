@@ -37,6 +37,8 @@ type client struct {
 	session string
 	// refreshToken is set for a caller who has signed in.
 	refreshToken string
+	// addUser makes a new user whose resumes all have this data, and returns their name.
+	addUser func() string
 	// signInAnother signs a new user in as this one was, and returns their token.
 	signInAnother func() string
 	// await, if set, fetches the reply to a request that was only accepted.

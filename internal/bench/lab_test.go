@@ -125,13 +125,13 @@ func (l *lab) connect(s scenario, data string) (server, func() *client) {
 	}
 	return at, func() *client {
 		c := l.user(at, s.era, data)
-		c.count = s.count()
+		c.count, c.addUser = s.count(), func() string { return l.mock.addUser(data) }
 		l.mock.with(c.id, func(resume *stored) { resume.restless, resume.other, resume.count = s.restless, other, c.count })
 		bearer := c.header.Get("X-Api-Key")
 		if s.auth != "" {
 			bearer, c.refreshToken = l.signIn(s.auth, at.url, c.id)
 			c.signInAnother = func() string {
-				token, _ := l.signIn(s.auth, at.url, l.mock.addUser(data))
+				token, _ := l.signIn(s.auth, at.url, c.addUser())
 				return token
 			}
 		}

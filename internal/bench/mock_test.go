@@ -131,10 +131,10 @@ func (m *mock) requests(user string) (count int) {
 	return count
 }
 
-// addUser makes a user whose resume has this content.
+// addUser makes a user whose resumes have this content.
 func (m *mock) addUser(data string) string {
 	user := fmt.Sprint("user-", serial())
-	m.resumes.Store(user, &stored{data: data})
+	m.resumes.Store(user, &stored{data: data, other: data})
 	return user
 }
 

@@ -132,7 +132,7 @@ func (r *report) targets() (rows []string) {
 		most float64
 	}{
 		{"call/1KB", 1.4}, {"call/20KB", 1.6}, {"read/20KB", 1.6}, {"tools-list", 1.8}, {"prompt/20KB", 2.5}, {"resource/20KB", 2.5},
-		{"read-changed/20KB", 3}, {"patch/20KB", 8}, {"patch-items/20KB", 10},
+		{"read-changed/20KB", 3}, {"read-first/resumes=20", 3}, {"patch/20KB", 8}, {"patch-items/20KB", 10},
 	} {
 		if t := r.find(target.name); t != nil {
 			judge("CPU of "+target.name+" over the plain proxy's", median(t.multiples()), target.most)

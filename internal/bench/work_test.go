@@ -89,9 +89,13 @@ var (
 	patch = work{name: "patch", floor: patchDirectly, first: readWhole, step: patching("patch_resume", true)}
 
 	readChanged = work{name: "read-changed", floor: getResume, step: repeat(readWhole), restless: true}
-	// readAnother reads a resume that was never read before, so the user soon has as many on record as can be.
-	readAnother = work{name: "read-another", floor: getResume, step: func(c *client) step {
+	// readFirst reads each of a user's resumes once, and then goes on as a new user, whose key must first be checked.
+	readFirst = work{name: "read-first", floor: getResume, step: func(c *client) step {
+		reads := 0
 		return func(ctx context.Context) error {
+			if reads++; reads%c.count == 0 {
+				c.header.Set("Authorization", "Bearer "+keyPrefix+c.addUser())
+			}
 			return c.ask(ctx, whole(c, toolCall("get_resume", `{"id":"resume-`+serial()+`"}`)))
 		}
 	}}
