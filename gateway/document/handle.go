@@ -2,6 +2,7 @@ package document
 
 import (
 	"context"
+	"strings"
 
 	"github.com/resumegate/resumegate/gateway/document/history"
 	"github.com/resumegate/resumegate/gateway/document/outline"
@@ -36,9 +37,11 @@ func newCache() *cache.Cache[string, cached] {
 type handle struct {
 	kind        *Type
 	id, address string
-	credential  string
-	source      source.Document
-	history     *history.Document
+	// name is the address without its origin. Stored records go by it, so that they outlive a move of the product to another host or port.
+	name       string
+	credential string
+	source     source.Document
+	history    *history.Document
 	// foundChange means that a load gave something other than what this node had cached.
 	foundChange bool
 }
@@ -53,9 +56,10 @@ func (t *Type) open(s Session, id string) (*handle, error) {
 		return nil, err
 	}
 	caller, address := s.Call.Caller, document.Address()
+	name := strings.TrimPrefix(address, t.options.Upstream.Origin())
 	return &handle{
-		kind: t, id: id, address: address, credential: caller.Credential, source: document,
-		history: t.options.History.Open(caller.User, caller.Credential, address+" "+t.shape, t.rules.IDKey),
+		kind: t, id: id, address: address, name: name, credential: caller.Credential, source: document,
+		history: t.options.History.Open(caller.User, caller.Credential, name+" "+t.shape, t.rules.IDKey),
 	}, nil
 }
 

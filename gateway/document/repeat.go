@@ -33,7 +33,7 @@ type writeNote struct {
 // identify says what makes two sendings of the patch one call. A new base makes
 // a new call, and so for a patch with no base does a read in between.
 func (e *edit) identify(state history.State) {
-	parts := append([]string{e.document.address, e.request.ExpectedVersion, e.request.Base}, e.request.Undo...)
+	parts := append([]string{e.document.name, e.request.ExpectedVersion, e.request.Base}, e.request.Undo...)
 	if e.request.Base == "" && e.request.Undo == nil {
 		parts = append(parts, state.LastRead.Name)
 	}

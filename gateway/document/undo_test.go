@@ -2,6 +2,8 @@ package document
 
 import (
 	"fmt"
+	"net/http/httptest"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -9,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 	"pgregory.net/rapid"
 
+	"github.com/resumegate/resumegate/gateway/upstream"
 	"github.com/resumegate/resumegate/internal/rawjson"
 )
 
@@ -168,4 +171,22 @@ func TestUndoingARunGivesTheFirstDocumentBack(t *testing.T) {
 		}
 		w.want("@this", testDocument)
 	})
+}
+
+func TestBasesRepeatsAndUndoOutliveAMoveOfTheProduct(t *testing.T) {
+	w := plain(t)
+	base := w.read().Get("base").Str
+	token := w.from(base, `remove /skills/0`).Get("undo").Str
+
+	moved := httptest.NewServer(w.product)
+	defer moved.Close()
+	address, _ := url.Parse(moved.URL)
+	w.options.Upstream = upstream.New(upstream.Options{Base: address, Transport: moved.Client().Transport})
+	w.restart()
+
+	w.contains(w.from(base, `remove /skills/0`).Raw, `"repeated":true`)
+	w.from(base, `remove /skills/2`)
+	w.want("skills.#.id", `["b","d"]`)
+	w.undo(token)
+	w.want("skills.#.id", `["a","b","d"]`)
 }

@@ -75,9 +75,12 @@ func New(options Options) *Client {
 // Timeout is the longest that one call takes.
 func (c *Client) Timeout() time.Duration { return c.options.Timeout }
 
+// Origin returns the scheme and host with which every URL starts.
+func (c *Client) Origin() string { return c.options.Base.Scheme + "://" + c.options.Base.Host }
+
 // URL returns where a request goes.
 func (c *Client) URL(request openapi.Request) string {
-	text := c.options.Base.Scheme + "://" + c.options.Base.Host + c.path(request)
+	text := c.Origin() + c.path(request)
 	if request.Query != "" {
 		text += "?" + request.Query
 	}
