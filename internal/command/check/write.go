@@ -37,8 +37,6 @@ type edit struct {
 	after   view
 }
 
-func (d *documentChecker) idKey() string { return cmp.Or(d.spec.IDs, "id") }
-
 func (d *documentChecker) look() (view, error) {
 	read, err := d.kind().Read(d.ctx, d.as(d.caller), d.scratch.id, nil)
 	result := string(read)

@@ -219,3 +219,12 @@ func TestTheSamplesBuiltInProfilesPass(t *testing.T) {
 	}
 	mcp(t, rig.Serve(t, site), "check", "--key", product.Users[0].Key, "--other-key", product.Users[1].Key).prints(" 0 failed, 0 skipped")
 }
+
+func TestCheckFindsItemIDsUnderAnotherName(t *testing.T) {
+	t.Parallel()
+	product := sampletest.Start(t)
+	caddy := rig.New(t)
+	caddy.Configure(block(product.API, "profile "+caddy.Write("mine.yaml", "extends: standard\ndocuments: {resume: {ids: _id}}")))
+	result := mcp(t, caddy, "check", "--key", product.Users[0].Key).failsOn("read, public URL", `No item has the member "_id"`, "Write `ids: id`")
+	rig.Contains(t, result.with("pass"), "schema", "guard")
+}
