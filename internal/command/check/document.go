@@ -116,9 +116,9 @@ func (d *documentChecker) read() outcome {
 		d.largestRead = max(d.largestRead, len(d.valueAt(d.spec.Body)))
 	}
 	d.ids, d.unread = ids, ""
-	if key := d.otherIDKey(); key != "" {
-		return fail("No item has the member %q, but some have %q. Models could not name an item by its id, and a copy would keep the id of its original.", d.idKey(), key).
-			fix("Write `ids: %s` beside read in documents.%s, at %s.", key, name, d.spec.At)
+	if key := d.likelierIDKey(); key != "" {
+		return warn(found+" More items have an id in %q than in %q, where the gateway looks for it.", len(ids), key, d.idKey()).
+			fix("If that is an item's own id, write `ids: %s` beside read in documents.%s, at %s. Otherwise a copy of an item keeps it.", key, name, d.spec.At)
 	}
 	return pass(found, len(ids))
 }

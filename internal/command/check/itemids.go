@@ -2,41 +2,39 @@ package check
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 
 	"github.com/resumegate/resumegate/internal/rawjson"
 )
 
-// idName matches the names that products give to an item's own id.
-var idName = regexp.MustCompile(`(?i)^_*(id|uuid)$`)
+// idKeys are the names that products give to an item's own id. The default is first.
+var idKeys = []string{"id", "_id", "uuid", "ID", "Id"}
 
-func (d *documentChecker) idKey() string { return cmp.Or(d.spec.IDs, "id") }
+func (d *documentChecker) idKey() string { return cmp.Or(d.spec.IDs, idKeys[0]) }
 
-// otherIDKey returns the member in which items have an id, if none has the one that the profile expects, or else "".
-func (d *documentChecker) otherIDKey() string {
-	var names []string
-	for _, body := range d.bodies {
-		names = appendItemMembers(names, body, 0)
+// likelierIDKey returns the member in which the most items have an id, if that is not
+// the default and the profile names none. Otherwise it returns "".
+func (d *documentChecker) likelierIDKey() string {
+	documents := rawjson.Array(d.bodies)
+	most := slices.MaxFunc(idKeys, func(a, b string) int { return cmp.Compare(countIDs(documents, a, 0), countIDs(documents, b, 0)) })
+	if d.spec.IDs != "" || most == d.idKey() {
+		return ""
 	}
-	if i := slices.IndexFunc(names, idName.MatchString); i >= 0 && !slices.Contains(names, d.idKey()) {
-		return names[i]
-	}
-	return ""
+	return most
 }
 
-// appendItemMembers appends the name of each member of each item in a value's lists.
-func appendItemMembers(names []string, value string, depth int) []string {
+// countIDs counts the items, in the lists below a value, that this member tells from the others in their list.
+func countIDs(value, key string, depth int) (count int) {
 	if depth > maxPlaceDepth {
-		return names
+		return 0
 	}
 	for _, child := range rawjson.Children(value) {
-		if rawjson.IsArray(value) && rawjson.IsObject(child) {
-			for name := range rawjson.Children(child) {
-				names = append(names, name)
+		for _, item := range rawjson.Items(child, key) {
+			if item.ID != "" {
+				count++
 			}
 		}
-		names = appendItemMembers(names, child, depth+1)
+		count += countIDs(child, key, depth+1)
 	}
-	return names
+	return count
 }

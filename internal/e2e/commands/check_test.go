@@ -220,11 +220,26 @@ func TestTheSamplesBuiltInProfilesPass(t *testing.T) {
 	mcp(t, rig.Serve(t, site), "check", "--key", product.Users[0].Key, "--other-key", product.Users[1].Key).prints(" 0 failed, 0 skipped")
 }
 
-func TestCheckFindsItemIDsUnderAnotherName(t *testing.T) {
+func TestCheckWarnsOfItemIDsUnderAnotherName(t *testing.T) {
 	t.Parallel()
-	product := sampletest.Start(t)
-	caddy := rig.New(t)
-	caddy.Configure(block(product.API, "profile "+caddy.Write("mine.yaml", "extends: standard\ndocuments: {resume: {ids: _id}}")))
-	result := mcp(t, caddy, "check", "--key", product.Users[0].Key).failsOn("read, public URL", `No item has the member "_id"`, "Write `ids: id`")
-	rig.Contains(t, result.with("pass"), "schema", "guard")
+	const underscored = `{"posts":[{"no":1,"_id":"a"},{"no":2,"_id":"b"}],"layout":[{"id":"posts"}]}`
+	for name, c := range map[string]struct {
+		ids, sheet string
+		warns      bool
+	}{
+		"most items have _id":         {"", underscored, true},
+		"the profile names its ids":   {"ids: no", underscored, false},
+		"as many items have id":       {"", `{"posts":[{"no":1,"id":"a"}],"files":[{"uuid":"b"}]}`, false},
+		"the member tells none apart": {"", `{"posts":[{"no":1,"ID":0,"uuid":null},{"no":2,"ID":0,"uuid":null}]}`, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			api := startFolio(t)
+			api.locked(func() { api.cvs[2].Sheet = json.RawMessage(c.sheet) })
+			result := mcp(t, api.configure(t, "ids: no", c.ids), "check", "--key", adaKey)
+			rig.Equal(t, "whether the read warns", strings.Contains(result.with("warn"), "read"), c.warns)
+			rig.Equal(t, "whether it gives the line", strings.Contains(result.out, "write `ids: _id`"), c.warns)
+			rig.Contains(t, result.with("pass"), "guard")
+		})
+	}
 }
