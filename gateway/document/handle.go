@@ -37,13 +37,14 @@ func newCache() *cache.Cache[string, cached] {
 type handle struct {
 	kind        *Type
 	id, address string
-	// name is the address without its origin. Stored records go by it, so that they outlive a move of the product to another host or port.
+	// name is the address without its origin. The write queue and the cache use the address. Baselines,
+	// undo and repeats use the name, so that they outlive a move of the product to another host or port.
 	name       string
 	credential string
 	source     source.Document
 	history    *history.Document
-	// foundChange means that a load gave something other than what this node had cached.
-	foundChange bool
+	// missedCache means that a load found the document changed, or not cached for this caller.
+	missedCache bool
 }
 
 func (t *Type) open(s Session, id string) (*handle, error) {
@@ -87,7 +88,7 @@ func (h *handle) load(ctx context.Context) (loaded, error) {
 	}
 	fresh := loaded{snapshot, h.history.Hasher.Outline(snapshot.Body)}
 	h.keep(fresh)
-	h.foundChange = true
+	h.missedCache = true
 	return fresh, nil
 }
 

@@ -9,7 +9,10 @@ import (
 	"github.com/resumegate/resumegate/config"
 	"github.com/resumegate/resumegate/config/expr"
 	"github.com/resumegate/resumegate/gateway/auth"
+	"github.com/resumegate/resumegate/gateway/document/history"
 	"github.com/resumegate/resumegate/gateway/journal"
+	"github.com/resumegate/resumegate/gateway/secret"
+	"github.com/resumegate/resumegate/gateway/store"
 	"github.com/resumegate/resumegate/gateway/upstream"
 	"github.com/resumegate/resumegate/openapi"
 )
@@ -102,5 +105,27 @@ func TestAnUnchangedReadGivesTheSameBaseOnAnyNode(t *testing.T) {
 		if changed := w.read(paths...).Get("base").Str; cached != first || restarted != first || changed == first {
 			t.Errorf("%q: the first read gave %q, the next %q, one after a restart %q, and one after a change %q", paths, first, cached, restarted, changed)
 		}
+	}
+}
+
+// readOnlyStore is a store on a full disk.
+type readOnlyStore struct{ store.Store }
+
+func (readOnlyStore) Commit(context.Context, string, func(store.Record) (store.Batch, error)) error {
+	return errors.New("no space left")
+}
+
+func TestOnlyARepeatedReadWorksWhileTheStoreTakesNoWrites(t *testing.T) {
+	for _, paths := range [][]string{nil, {"/skills"}} {
+		w := plain(t)
+		first := w.read(paths...).Get("base").Str
+		w.options.History = history.New(readOnlyStore{w.options.Store}, secret.Key{})
+		w.restart()
+		if again := w.read(paths...).Get("base").Str; again != first {
+			t.Errorf("%q: got the base %q, want %q", paths, again, first)
+		}
+		w.outside(`replace /skills/0/name "Ada"`)
+		_, err := w.kind.Read(t.Context(), w.session("me"), "1", paths)
+		w.contains(fmt.Sprint(err), "cannot reach its own records")
 	}
 }

@@ -36,8 +36,10 @@ func (h *handle) recordRead(ctx context.Context, now outline.Outline, places []p
 		digest = judge.Digest(shown)
 	}
 	isRepeat := func(state history.State) bool { return state.Hash == now.Hash && state.LastRead.Shown == digest }
-	// A repeated read then waits for no write. After a change it is too rare to look for first.
-	if !h.foundChange {
+	// A read that repeats the last one needs no write. One of a whole document that this node had
+	// not cached is often new, so it goes straight to the commit, which makes the same check.
+	checksFirst := places != nil || !h.missedCache
+	if checksFirst {
 		if state, err := h.history.State(ctx); err != nil || isRepeat(state) {
 			return state.LastRead.Name, storeError(err)
 		}
@@ -79,6 +81,12 @@ func (h *handle) recordRead(ctx context.Context, now outline.Outline, places []p
 			c.Held[i].Name, c.Held[i].Expires = c.PutBaseline(c.Baseline(after)), c.Expires
 		}
 	})
+	if err != nil && !checksFirst {
+		// A repeated read must work even while the store takes no writes.
+		if state, readErr := h.history.State(ctx); readErr == nil && isRepeat(state) {
+			return state.LastRead.Name, nil
+		}
+	}
 	return name, storeError(err)
 }
 
