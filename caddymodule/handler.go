@@ -35,7 +35,8 @@ type Handler struct {
 	Upstream string `json:"upstream,omitempty"`
 
 	// The settings of the reverse_proxy handler that carries upstream calls.
-	// Without `upstreams`, it dials the host of the base URL.
+	// Without `upstreams`, it dials the host of the base URL. With no settings
+	// at all, calls use only the handler's default transport.
 	ProxyRaw json.RawMessage `json:"proxy,omitempty"`
 
 	// How long one upstream call may take. Default: 30s.

@@ -20,7 +20,7 @@ const idleConnections = 256
 var defaultPorts = map[string]string{"http": "80", "https": "443"}
 
 // proxy is Caddy's reverse_proxy handler as an http.RoundTripper, for its load
-// balancing, health checks and transport.
+// balancing, health checks and transport. With no settings it is just the transport.
 //
 // The handler logs the headers of requests and replies, and does not know that
 // an API key is a secret. So it sees neither credentials nor replies: below it,
@@ -31,8 +31,8 @@ type proxy struct {
 	// server stands in for a real one, which background calls do not have.
 	server                        caddyhttp.Server
 	forwardedHost, forwardedProto []string
-	// usesHandler is false if `upstream` has no block. The handler then has nothing to decide,
-	// so calls go straight to its transport. Through the handler, a 1 KB call takes a fifth more CPU.
+	// usesHandler is false if `upstream` has no block. The handler would then have nothing
+	// to decide, and yet a 1 KB call would take a fifth more CPU (benchmark case call/1KB).
 	usesHandler bool
 	// retired is set once a newer config has taken over. Calls may still come.
 	retired atomic.Bool

@@ -41,7 +41,7 @@ func (p *proxy) sendDirectly(request *http.Request) (*http.Response, error) {
 	return response, err
 }
 
-// clientAddress returns that of the client for whom a call is made, or loopback for a call of the gateway's own.
+// clientAddress returns the IP address of the client for whom a call is made, or loopback for a call of the gateway's own.
 func clientAddress(request *http.Request) string {
 	address, _ := caddyhttp.GetVar(request.Context(), caddyhttp.ClientIPVarKey).(string)
 	return cmp.Or(address, "127.0.0.1")

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"math/bits"
 	"slices"
-
 	"strings"
 
 	"github.com/segmentio/asm/utf8"

@@ -156,7 +156,7 @@ type Change struct {
 	document *Document
 	index    index
 	now      time.Time
-	// ctx lends the buffers of records, which the store copies.
+	// ctx carries the arena from which the records' buffers are borrowed. The store copies them.
 	ctx     context.Context
 	records []store.Record
 }

@@ -12,8 +12,8 @@ const maxStates = 200
 var newline = []byte("\n")
 
 // index is one user's record. Its first line is the counts, in JSON. Each further line is
-// a key and a State in JSON, with the least recently changed first. So a call decodes
-// only its own state, however many the user has.
+// a key and then a State in JSON, with the least recently changed first. All keys have one
+// length, so no separator follows them. A call decodes only its own state and the oldest.
 type index struct {
 	counts
 	// states has the lines after the first, each with the line feed before it.
@@ -52,7 +52,6 @@ func (x *index) state(key string) (state State) {
 
 // appendWith appends the stored form, with this state in place of any that had its key.
 // It leaves out the oldest others if they have expired, or if there is no room for them.
-// All keys have one length.
 func (x *index) appendWith(out []byte, key string, state State, now int64) []byte {
 	before, _, after := x.cut(key)
 	if len(before) == 0 {
