@@ -37,17 +37,17 @@ func canonical(value string) []byte {
 	if value == "" {
 		return nil
 	}
-	w := canonicalWriter{out: make([]byte, 0, len(value)+len(value)/4)}
-	w.tokens.Reset(value)
-	w.value(w.tokens.Next())
+	w := canonicalWriter{reader: NewReader([]byte(value)), out: make([]byte, 0, len(value)+len(value)/4)}
+	w.value()
 	return w.out
 }
 
 // canonicalWriter reads a value once, since a document with no version is digested at every load.
 type canonicalWriter struct {
-	tokens Tokenizer
+	reader Reader
 	out    []byte
-	depth  int
+	// room is for the content of one token.
+	room [512]byte
 	// members are those of the objects that are open, and unsorted is room to put one object's in order.
 	members  []writtenMember
 	unsorted []byte
@@ -56,38 +56,39 @@ type canonicalWriter struct {
 // writtenMember is where a member is in the output, and where its name is within that.
 type writtenMember struct{ start, nameStart, nameEnd, end int }
 
-// value appends the value that starts with this token.
-func (w *canonicalWriter) value(first byte, content []byte) {
-	switch w.depth++; {
-	case w.depth > MaxDepth+1:
-		w.out = append(w.out, w.tokens.rest()...)
+// value appends the next value.
+func (w *canonicalWriter) value() {
+	if w.reader.depth > MaxDepth {
+		w.out = append(w.out, w.reader.Skip()...)
+		return
+	}
+	switch first := w.reader.Value(); {
 	case first == '{':
 		w.object()
 	case first == '[':
-		w.out = append(w.out, '[')
-		for first, content := w.tokens.Next(); first != ']'; first, content = w.tokens.Next() {
-			w.value(first, content)
+		for w.out = append(w.out, '['); w.reader.More('['); {
+			w.value()
 		}
 		w.out = append(w.out, ']')
 	case first == '"':
-		w.out = appendSized(append(w.out, '"'), content)
-	case IsNumber(w.tokens.Last()):
-		w.out = appendSized(append(w.out, '#'), content)
+		w.out = appendSized(append(w.out, '"'), w.reader.Content(w.room[:]))
+	case first <= '9':
+		w.out = appendSized(append(w.out, '#'), w.reader.Content(w.room[:]))
 	default:
-		w.out = append(w.out, content...)
+		w.out = append(w.out, w.reader.Token()...)
 	}
-	w.depth--
 }
 
 // object appends the members up to the end of an object, in the order of their names.
 func (w *canonicalWriter) object() {
 	w.out = append(w.out, '{')
 	start, outer := len(w.out), len(w.members)
-	for first, name := w.tokens.Next(); first != '}'; first, name = w.tokens.Next() {
-		m := writtenMember{start: len(w.out)}
+	for w.reader.More('{') {
+		w.reader.Name()
+		m, name := writtenMember{start: len(w.out)}, w.reader.Content(w.room[:])
 		w.out = appendSized(w.out, name)
 		m.nameStart, m.nameEnd = len(w.out)-len(name), len(w.out)
-		w.value(w.tokens.Next())
+		w.value()
 		m.end = len(w.out)
 		w.members = append(w.members, m)
 	}

@@ -3,38 +3,33 @@ package rawjson
 import (
 	"bytes"
 	"encoding/json"
-	"io"
-
-	"github.com/go-faster/jx"
+	"slices"
+	"strings"
 )
 
-// Valid reports whether data is one JSON value. It uses jx because a 20 KB call
-// takes 5 to 7% more CPU with segmentio's validator. It does not call jx.Valid,
-// which would leave data, which may be borrowed, in a pool that the whole process shares.
-func Valid(data []byte) bool { return jx.DecodeBytes(data).Validate() == nil }
+// space is what JSON allows between tokens.
+const space = " \t\r\n"
+
+// Valid reports whether data is one JSON value.
+func Valid(data []byte) bool {
+	r := NewReader(data)
+	r.Skip()
+	return r.isValid()
+}
 
 // Parse returns JSON as compact text, and "" for anything else. The one pass
 // that validates it also finds an object's members, which are parts of the text.
 func Parse(data []byte) (text string, members []Member) {
-	data = EnsureCompact(data)
-	if text = string(data); !IsObject(text) {
-		if !Valid(data) {
-			return "", nil
-		}
-		return text, nil
-	}
-	members = make([]Member, 0, 12)
-	decoder := jx.DecodeBytes(data)
-	err := decoder.ObjBytes(func(decoder *jx.Decoder, name []byte) error {
-		value, err := decoder.Raw()
-		if err == nil {
-			// value is a slice of data, so what is left of its capacity gives its place.
-			members = append(members, Member{string(name), text[cap(data)-cap(value):][:len(value)]})
-		}
-		return err
-	})
-	if err != nil || decoder.Skip() != io.EOF { //nolint:errorlint // A wrapped EOF is a second value, cut short.
+	r := Reader{text: EnsureCompact(data), outerNames: make([]span, 0, 12)}
+	if r.Skip(); !r.isValid() {
 		return "", nil
+	}
+	text, members = string(r.text), make([]Member, len(r.outerNames))
+	// A member's value is what lies between its name and the next, or the closing brace.
+	end := len(text) - 1
+	for i, name := range slices.Backward(r.outerNames) {
+		members[i] = Member{Text(text[name.start:name.end]), strings.Trim(text[name.end:end], space+":,")}
+		end = name.start
 	}
 	return text, members
 }
@@ -51,7 +46,7 @@ func Compact(data []byte) string {
 // EnsureCompact is Compact for JSON that one program wrote, and mostly needs no pass:
 // such JSON has one style throughout, which its first member shows. It does not validate.
 func EnsureCompact(data []byte) []byte {
-	data = bytes.Trim(data, " \t\r\n")
+	data = bytes.Trim(data, space)
 	_, afterName, _ := bytes.Cut(data, []byte(`":`))
 	if bytes.IndexByte(data, '\n') >= 0 || bytes.HasPrefix(afterName, []byte(" ")) {
 		return []byte(Compact(data))

@@ -20,13 +20,15 @@ func specials(text *block) uint64 {
 		specialsInWord(text[32:])<<32 | specialsInWord(text[40:])<<40 | specialsInWord(text[48:])<<48 | specialsInWord(text[56:])<<56
 }
 
-func specialsInWord(text []byte) uint64 {
+// specialsInWord is specials for eight bytes. The product gathers the eight high bits in its top byte.
+func specialsInWord(text []byte) uint64 { return specialHighs(text) * 0x0002040810204081 >> 56 }
+
+// specialHighs returns the first eight bytes as a word, in which only the high bit of each special one is set.
+func specialHighs(text []byte) uint64 {
 	word := binary.LittleEndian.Uint64(text)
 	low := word &^ highs
 	// Flipping bit 1 makes a quote a space, and leaves the control characters below it. Each sum
 	// then sets the high bit of the bytes that pass its test, and carries into no other byte.
 	aboveSpace, noBackslash := (low^ones*2)+ones*(0x80-'!'), (low^ones*'\\')+ones*0x7f
-	plain := word | aboveSpace&noBackslash
-	// The product gathers the eight high bits in its top byte.
-	return (highs &^ plain) * 0x0002040810204081 >> 56
+	return highs &^ (word | aboveSpace&noBackslash)
 }

@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"sync"
@@ -41,17 +42,22 @@ func (h Hasher) Digest(o Outline) uint32 { return h.sum(ofOutline, o.Append(nil)
 
 // Outline returns the outline of valid JSON, with the key that it would have as an item.
 func (h Hasher) Outline(value string) Outline {
+	var arena rawjson.Arena
+	defer arena.Release()
+	reader := rawjson.NewReader(append(arena.Borrow(len(value)), value...))
+	return h.Read(&reader)
+}
+
+// Read is Outline for a reader's next value.
+func (h Hasher) Read(reader *rawjson.Reader) Outline {
 	s := scanners.Get().(*scanner)
 	defer func() {
 		// The next value has another secret, and this one's text must not be kept.
-		s.tokens.Reset("")
-		clear(s.names[:])
+		*s = scanner{out: s.out[:0]}
 		scanners.Put(s)
 	}()
-	s.Hasher, s.out = h, s.out[:0]
-	s.tokens.Reset(value)
-	first, content := s.tokens.Next()
-	s.value(first, content, 0)
+	s.Hasher, s.reader = h, reader
+	s.value(0)
 	return Parse(slices.Clone(s.out))
 }
 
@@ -61,37 +67,45 @@ var scanners = sync.Pool{New: func() any { return new(scanner) }}
 // scanner writes the stored form directly, since every read of a changed document makes one.
 type scanner struct {
 	Hasher
-	tokens rawjson.Tokenizer
+	reader *rawjson.Reader
 	out    []byte
-	// names has the keys of some of the names met so far, since most come again and again.
+	// room is for the content of one token.
+	room [4 << 10]byte
+	// names has some of the names met so far, since most come again and again.
 	names [128]knownName
 }
 
 type knownName struct {
-	token string
+	token []byte
 	key   uint32
+	isID  bool
 }
 
-// name returns the key of the member whose name has just been read.
-func (s *scanner) name(content []byte) uint32 {
-	token := s.tokens.Last()
-	known := &s.names[(len(token)*31+int(token[1])*7+int(token[len(token)-2]))%len(s.names)]
-	if known.token != token {
-		*known = knownName{token, s.sum(ofName, content)}
+// name reads a member's name, and returns its key and whether the member is an item's id.
+func (s *scanner) name() (key uint32, isID bool) {
+	s.reader.Name()
+	token := s.reader.Token()
+	if len(token) < len(`""`) {
+		return 0, false // The reader has failed.
 	}
-	return known.key
+	known := &s.names[uint(len(token)*31+int(token[1])*7+int(token[len(token)-2]))%uint(len(s.names))]
+	if !bytes.Equal(known.token, token) {
+		content := s.reader.Content(s.room[:])
+		*known = knownName{token, s.sum(ofName, content), string(content) == s.IDKey}
+	}
+	return known.key, known.isID
 }
 
-// value appends the value that starts with this token, and returns its hash. Its key is
+// value appends the next value, and returns its first byte and its hash. Its key is
 // the one given or, for 0, that of an item.
-func (s *scanner) value(first byte, content []byte, key uint32) (hash uint32) {
+func (s *scanner) value(key uint32) (first byte, hash uint32) {
 	var flags Flags
 	var id uint32
 	start := len(s.out)
 	s.out = slices.Grow(s.out, containerSize)[:start+scalarSize]
-	switch first {
+	switch first = s.reader.Value(); first {
 	case '"':
-		hash = s.sum(ofString, content)
+		hash = s.sum(ofString, s.reader.Content(s.room[:]))
 	case '{', '[':
 		// The head comes before the children, and is filled in after them.
 		if s.out = s.out[:start+containerSize]; first == '{' {
@@ -101,27 +115,28 @@ func (s *scanner) value(first byte, content []byte, key uint32) (hash uint32) {
 			flags, hash = Array, s.items()
 		}
 	default:
-		hash = s.sum(ofLiteral, content)
+		hash = s.sum(ofLiteral, s.reader.Content(s.room[:]))
 	}
 	if key == 0 {
 		key = cmp.Or(id, hash)
 	}
 	putHead(s.out[start:], flags, key, hash)
-	return hash
+	return first, hash
 }
 
 // members reads up to the end of an object, and returns its hash and the key of any id.
 func (s *scanner) members() (hash, id uint32) {
 	hash = uint32(Object)
-	for first, name := s.tokens.Next(); first != '}'; first, name = s.tokens.Next() {
-		key, isID := s.name(name), string(name) == s.IDKey
-		first, content := s.tokens.Next()
-		if isID && first == '"' && len(content) > 0 {
-			id = s.sum(ofID, content)
-		} else if isID && rawjson.IsNumber(s.tokens.Last()) {
-			id = s.ID(s.tokens.Last())
+	for s.reader.More('{') {
+		key, isID := s.name()
+		first, value := s.value(key)
+		switch hash = withMember(hash, key, value); {
+		case !isID:
+		case first == '"' && len(s.reader.Token()) > len(`""`):
+			id = s.sum(ofID, s.reader.Content(s.room[:]))
+		case first == '-' || '0' <= first && first <= '9':
+			id = s.sum(ofID, s.reader.Token())
 		}
-		hash = withMember(hash, key, s.value(first, content, key))
 	}
 	return hash, id
 }
@@ -129,8 +144,9 @@ func (s *scanner) members() (hash, id uint32) {
 // items reads up to the end of an array, and returns its hash.
 func (s *scanner) items() (hash uint32) {
 	hash = uint32(Array)
-	for first, content := s.tokens.Next(); first != ']'; first, content = s.tokens.Next() {
-		hash = mix(hash, s.value(first, content, 0))
+	for s.reader.More('[') {
+		_, item := s.value(0)
+		hash = mix(hash, item)
 	}
 	return hash
 }

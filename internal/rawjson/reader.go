@@ -1,0 +1,197 @@
+package rawjson
+
+import (
+	"bytes"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/segmentio/encoding/json"
+)
+
+// maxNesting is how deep valid JSON may be, as in encoding/json.
+const maxNesting = 10_000
+
+// Reader reads one JSON value in one pass, and validates it on the way. Call Value and,
+// if that opens an object or array, read a child for as long as More is true. A member
+// is a Name and then a value. After a syntax error More is false, so that every loop ends.
+//
+// A library would need one pass to validate and a slower one to decode, and a first
+// read would take a tenth more CPU (benchmark case read-first).
+type Reader struct {
+	text []byte
+	// The last token is from start up to end, and at is the next byte to read.
+	start, end, at int
+	depth          int
+	// opened means that the last token opened an object or array.
+	opened bool
+	// escaped means that the last string has an escape.
+	escaped bool
+	failed  bool
+	// outerNames, unless it is nil, collects where the names of the outermost object are.
+	outerNames []span
+}
+
+type span struct{ start, end int }
+
+// NewReader returns a Reader at the start of text, which it does not change.
+func NewReader(text []byte) Reader { return Reader{text: text} }
+
+// Value reads a string, number or literal, or the bracket that opens an object
+// or array. It returns the first byte.
+func (r *Reader) Value() (first byte) {
+	first = r.peek()
+	switch r.start = r.at; first {
+	case '"':
+		r.string()
+	case '{', '[':
+		r.at, r.depth, r.opened = r.at+1, r.depth+1, true
+		r.require(r.depth <= maxNesting)
+	default:
+		for r.at < len(r.text) && isInLiteral[r.text[r.at]] {
+			r.at++
+		}
+		r.require(r.at > r.start && json.Valid(r.text[r.start:r.at]))
+	}
+	r.end = r.at
+	return first
+}
+
+// isInLiteral holds the bytes that a number, true, false and null are made of.
+var isInLiteral = func() (is [256]bool) {
+	for _, c := range "+-.0123456789Eeaflnrstu" {
+		is[c] = true
+	}
+	return is
+}()
+
+// More reports whether an object or array has another child, and otherwise reads
+// past its end. first is what Value returned for it.
+func (r *Reader) More(first byte) bool {
+	next, isFirstChild := r.peek(), r.opened
+	switch r.opened = false; {
+	case next == first+'}'-'{': // Square brackets are as far apart in ASCII as curly ones.
+		r.at, r.depth = r.at+1, r.depth-1
+		return false
+	case isFirstChild:
+	case r.require(next == ','):
+		r.at++
+	}
+	return !r.failed
+}
+
+// Name reads a member's name and the colon after it.
+func (r *Reader) Name() {
+	isString := r.peek() == '"'
+	if r.start = r.at; r.require(isString) {
+		r.string()
+	}
+	if r.end = r.at; r.require(r.peek() == ':') {
+		r.at++
+	}
+	if r.depth == 1 && r.outerNames != nil {
+		r.outerNames = append(r.outerNames, span{r.start, r.end})
+	}
+}
+
+// Skip reads a whole value, and returns it as it is written.
+func (r *Reader) Skip() []byte {
+	first := r.Value()
+	start := r.start
+	for (first == '{' || first == '[') && r.More(first) {
+		if first == '{' {
+			r.Name()
+		}
+		r.Skip()
+	}
+	return r.text[start:r.at]
+}
+
+// Token returns what Value or Name has just read, as it is written.
+func (r *Reader) Token() []byte { return r.text[r.start:r.end] }
+
+// Content returns what equal tokens share however they are written: a string's
+// characters, or a number's value. It is a part of the text, or else is built in room.
+func (r *Reader) Content(room []byte) []byte {
+	switch token := r.Token(); {
+	case r.failed:
+		return nil
+	case token[0] == '"' && r.escaped:
+		return appendUnquoted(slices.Grow(room[:0], len(token)), token)
+	case token[0] == '"':
+		return token[1 : len(token)-1]
+	case token[0] <= '9':
+		return appendCanonical(room[:0], string(token))
+	default:
+		return token
+	}
+}
+
+// appendUnquoted appends a string's characters. Escaped quotes are common in HTML, so they take a short way.
+func appendUnquoted(out, token []byte) []byte {
+	for rest := token[1 : len(token)-1]; ; {
+		at := bytes.IndexByte(rest, '\\')
+		if at < 0 {
+			return append(out, rest...)
+		} else if rest[at+1] != '"' {
+			return append(out[:0], Text(string(token))...)
+		}
+		out, rest = append(append(out, rest[:at]...), '"'), rest[at+2:]
+	}
+}
+
+// isValid reports whether the text is what has been read, with no error and nothing but space after it.
+func (r *Reader) isValid() bool { return r.peek() == 0 && r.at == len(r.text) && !r.failed }
+
+// require fails the reader unless ok, and returns ok.
+func (r *Reader) require(ok bool) bool {
+	if !ok {
+		r.at, r.failed = len(r.text), true
+	}
+	return ok
+}
+
+// peek skips space, and returns the next byte without reading it, or 0 at the end.
+func (r *Reader) peek() byte {
+	for ; r.at < len(r.text); r.at++ {
+		if c := r.text[r.at]; c > ' ' || c != ' ' && c != '\n' && c != '\r' && c != '\t' {
+			return c
+		}
+	}
+	return 0
+}
+
+// string reads the string that starts at the next byte, eight bytes at a time.
+func (r *Reader) string() {
+	text, at := r.text, r.at+1
+	for r.escaped = false; at < len(text); {
+		if at+8 <= len(text) {
+			found := specialHighs(text[at:])
+			if found == 0 {
+				at += 8
+				continue
+			}
+			at += bits.TrailingZeros64(found) / 8
+		}
+		switch c := text[at]; {
+		case c == '"':
+			r.at = at + 1
+			return
+		case c == '\\' && isEscape(text[at+1:]):
+			at, r.escaped = at+2, true
+		case c == '\\' || c < ' ':
+			at = len(text)
+		default:
+			at++
+		}
+	}
+	r.require(false)
+}
+
+// isEscape reports whether text starts with what may follow a backslash.
+func isEscape(text []byte) bool {
+	if len(text) > 4 && text[0] == 'u' {
+		return len(bytes.Trim(text[1:5], "0123456789abcdefABCDEF")) == 0
+	}
+	return len(text) > 0 && (text[0] == '"' || strings.IndexByte(`\/bfnrt`, text[0]) >= 0)
+}
