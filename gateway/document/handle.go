@@ -8,6 +8,7 @@ import (
 	"github.com/resumegate/resumegate/gateway/document/outline"
 	"github.com/resumegate/resumegate/gateway/document/source"
 	"github.com/resumegate/resumegate/internal/cache"
+	"github.com/resumegate/resumegate/internal/rawjson"
 )
 
 // cacheBytes bounds the snapshots that a node keeps of one kind of document.
@@ -80,13 +81,16 @@ func (h *handle) keep(snapshot loaded) {
 // load reads the document afresh.
 func (h *handle) load(ctx context.Context) (loaded, error) {
 	last := h.last()
-	snapshot, err := h.source.Load(ctx, last.Snapshot)
+	var fresh loaded
+	snapshot, err := h.source.Load(ctx, last.Snapshot, func(body *rawjson.Reader) { fresh.outline = h.history.Hasher.Read(body) })
 	if err != nil {
 		return loaded{}, err
 	} else if snapshot == last.Snapshot {
 		return last, nil
 	}
-	fresh := loaded{snapshot, h.history.Hasher.Outline(snapshot.Body)}
+	if fresh.Snapshot = snapshot; !fresh.outline.Is(outline.Kinds) {
+		fresh.outline = h.history.Hasher.Outline(snapshot.Body)
+	}
 	h.keep(fresh)
 	h.missedCache = true
 	return fresh, nil

@@ -161,7 +161,7 @@ func (t *Type) peek(ctx context.Context, s Session, id string) (body string, err
 	if err != nil {
 		return "", err
 	}
-	snapshot, err := document.source.Load(ctx, document.last().Snapshot)
+	snapshot, err := document.source.Load(ctx, document.last().Snapshot, nil)
 	if err != nil {
 		return "", err
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -19,9 +20,16 @@ func Valid(data []byte) bool {
 
 // Parse returns JSON as compact text, and "" for anything else. The one pass
 // that validates it also finds an object's members, which are parts of the text.
-func Parse(data []byte) (text string, members []Member) {
+func Parse(data []byte) (text string, members []Member) { return ParseWith(data, nil, nil) }
+
+// Scan reads a reader's next value to its end.
+type Scan func(*Reader)
+
+// ParseWith is Parse in whose pass scan, unless it is nil, reads the object or array at
+// path, if there is one. What scan has read is valid only if the text is not "".
+func ParseWith(data []byte, path Pointer, scan Scan) (text string, members []Member) {
 	r := Reader{text: EnsureCompact(data), outerNames: make([]span, 0, 12)}
-	if r.Skip(); !r.isValid() {
+	if scanAt(&r, path, scan); !r.isValid() {
 		return "", nil
 	}
 	text, members = string(r.text), make([]Member, len(r.outerNames))
@@ -32,6 +40,30 @@ func Parse(data []byte) (text string, members []Member) {
 		end = name.start
 	}
 	return text, members
+}
+
+// scanAt skips a value, but for the part of it at path. Of two members with one name it takes the first, as Get does.
+func scanAt(r *Reader, path Pointer, scan Scan) {
+	switch next := r.peek(); {
+	case scan == nil || next != '{' && next != '[':
+		r.Skip()
+	case len(path) == 0:
+		scan(r)
+	default:
+		for first, i := r.Value(), 0; r.More(first); i++ {
+			found := first == '[' && strconv.Itoa(i) == path[0]
+			if first == '{' {
+				r.Name()
+				found = string(r.Content(nil)) == path[0]
+			}
+			if !found {
+				r.Skip()
+				continue
+			}
+			scanAt(r, path[1:], scan)
+			scan = nil
+		}
+	}
 }
 
 // Compact returns JSON without the space between its tokens, and "" for anything else.

@@ -2,6 +2,7 @@ package outline
 
 import (
 	"bytes"
+	"encoding/json"
 	"slices"
 	"strconv"
 	"testing"
@@ -98,4 +99,20 @@ func TestEachMemberHasTheKeyOfItsName(t *testing.T) {
 			}
 		}
 	}
+}
+
+// A reply is outlined before it is known to be JSON.
+func FuzzRead(f *testing.F) {
+	const document = `{"id":"a\"b","jobs":[{"id":-1.5e3,"n\u00e9":[true,null,""]},{}],"":"\n"}`
+	for end := range len(document) + 1 {
+		f.Add([]byte(document[:end]))
+		f.Add([]byte(document[:end/2] + document[end:]))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var read Outline
+		text, _ := rawjson.ParseWith(data, nil, func(r *rawjson.Reader) { read = hasher.Read(r) })
+		if (text != "") != json.Valid(data) || rawjson.IsContainer(text) && !read.Same(hasher.Outline(rawjson.Compact(data))) {
+			t.Errorf("%q gave %q, with the outline %v", data, text, read)
+		}
+	})
 }

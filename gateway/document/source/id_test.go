@@ -61,7 +61,7 @@ func TestAnIDInABodyHasTheProductsType(t *testing.T) {
 			sent += string(request.Body)
 			return &upstream.Reply{Status: http.StatusOK, Body: []byte(c.reply)}, nil
 		}, "7")
-		base, err := document.Load(t.Context(), nil)
+		base, err := document.Load(t.Context(), nil, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

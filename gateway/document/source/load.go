@@ -33,7 +33,7 @@ type resource struct {
 
 func (r *resource) Address() string { return r.address }
 
-func (r *resource) Load(ctx context.Context, last *Snapshot) (*Snapshot, error) {
+func (r *resource) Load(ctx context.Context, last *Snapshot, scan rawjson.Scan) (*Snapshot, error) {
 	reply, err := r.do(ctx, r.get)
 	if err != nil {
 		return nil, err
@@ -45,7 +45,7 @@ func (r *resource) Load(ctx context.Context, last *Snapshot) (*Snapshot, error) 
 	if reply.Status == http.StatusNoContent || r.api.hasNoRow(reply) {
 		return nil, upstream.NotFound()
 	}
-	return r.api.parse(reply)
+	return r.api.parse(reply, scan)
 }
 
 // hasNoRow reports whether a reply that should be an array with the record in it is an empty one.
@@ -54,14 +54,18 @@ func (a *API) hasNoRow(reply *upstream.Reply) bool {
 }
 
 // parse finds the document and its version in a reply.
-func (a *API) parse(reply *upstream.Reply) (*Snapshot, error) {
+func (a *API) parse(reply *upstream.Reply, scan rawjson.Scan) (*Snapshot, error) {
+	// The reply does not hold Body as it is if fields are ignored. A long one may be past the limit on values.
+	if len(a.Ignored) > 0 || len(reply.Body) >= 2*maxValues {
+		scan = nil
+	}
 	s := new(Snapshot)
-	if s.Reply, s.members = rawjson.Parse(reply.Body); s.Reply == "" {
+	if s.Reply, s.members = rawjson.ParseWith(reply.Body, a.BodyPath, scan); s.Reply == "" {
 		return nil, upstream.ErrNotJSON
 	}
 	s.Body, s.Size = a.valueAt(s, a.BodyPath), len(s.Reply)+memberSize*cap(s.members)
 	if rawjson.IsString(s.Body) {
-		s.Body, _ = rawjson.Parse([]byte(rawjson.Text(s.Body)))
+		s.Body, _ = rawjson.ParseWith([]byte(rawjson.Text(s.Body)), nil, scan)
 		s.Size += len(s.Body)
 	}
 	if !rawjson.IsContainer(s.Body) {

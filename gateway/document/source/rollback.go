@@ -67,10 +67,10 @@ func (w *writer) rollBack(ctx context.Context, failed *step, cause error) Result
 func (w *writer) loadTwice(ctx context.Context) (*Snapshot, error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), w.api.client.Timeout())
 	defer cancel()
-	if now, err := w.Load(ctx, nil); err == nil || ctx.Err() != nil {
+	if now, err := w.Load(ctx, nil, nil); err == nil || ctx.Err() != nil {
 		return now, err
 	}
-	return w.Load(ctx, nil)
+	return w.Load(ctx, nil, nil)
 }
 
 func appendSteps(lines []string, label string, steps []*step) []string {

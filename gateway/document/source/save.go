@@ -67,7 +67,7 @@ func (r *resource) send(ctx context.Context, change Change, strongTag bool) Resu
 	if r.api.hasNoRow(reply) {
 		return Result{Status: Failed, Err: fmt.Errorf("The product wrote nothing: this %s is gone, or is not this user's to change.", r.api.name)}
 	}
-	if stored, err := r.api.parse(reply); err == nil && isNewDocument(stored, change) {
+	if stored, err := r.api.parse(reply, nil); err == nil && isNewDocument(stored, change) {
 		return Result{Status: Saved, Stored: stored}
 	}
 	// A maintenance page, or half a reply, acknowledges nothing.

@@ -30,7 +30,7 @@ func open(t *testing.T, write *config.Write, status int, body string) (Document,
 	if err != nil {
 		t.Fatal(err)
 	}
-	base, err := document.Load(t.Context(), nil)
+	base, err := document.Load(t.Context(), nil, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -18,7 +18,7 @@ func (w *writer) reread(ctx context.Context, s *step) ([]*node, error) {
 	if s.kind.read != nil {
 		return (&reader{tree: w.tree}).readList(ctx, s.parent, s.kind)
 	}
-	now, err := w.Load(ctx, nil)
+	now, err := w.Load(ctx, nil, nil)
 	if err != nil {
 		return nil, err
 	} else if s.parent == nil {

@@ -53,8 +53,8 @@ func (t *tree) Guards(*Snapshot) bool      { return false }
 func (t *tree) CanSaveFrom(*Snapshot) bool { return false }
 
 // Load reads the parent, and then each level of children in turn.
-func (t *tree) Load(ctx context.Context, _ *Snapshot) (*Snapshot, error) {
-	parent, err := t.Document.Load(ctx, nil)
+func (t *tree) Load(ctx context.Context, _ *Snapshot, _ rawjson.Scan) (*Snapshot, error) {
+	parent, err := t.Document.Load(ctx, nil, nil)
 	if err != nil {
 		return nil, err
 	} else if !rawjson.IsObject(parent.Body) {

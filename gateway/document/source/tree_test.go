@@ -82,7 +82,7 @@ func edited(body, lines string) (string, error) {
 
 func changeOf(t fataler, document source.Document, lines string) source.Change {
 	t.Helper()
-	base, err := document.Load(context.Background(), nil)
+	base, err := document.Load(context.Background(), nil, nil)
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
@@ -151,7 +151,7 @@ func TestAChangeWithNoCallIsRefusedBeforeAnyCall(t *testing.T) {
 func TestAReadIsWholeOrFails(t *testing.T) {
 	product := sourcetest.New(120)
 	document := openTree(t, product, sourcetest.Documents)
-	if snapshot, err := document.Load(t.Context(), nil); err != nil || !rawjson.Equal(snapshot.Body, product.Document()) {
+	if snapshot, err := document.Load(t.Context(), nil, nil); err != nil || !rawjson.Equal(snapshot.Body, product.Document()) {
 		t.Fatalf("got %v, %v", snapshot, err)
 	}
 	for reply, want := range map[string]string{
@@ -171,13 +171,13 @@ func TestAReadIsWholeOrFails(t *testing.T) {
 				fmt.Fprint(w, reply)
 			}
 		})
-		if snapshot, err := document.Load(t.Context(), nil); snapshot != nil || !strings.Contains(fmt.Sprint(err), want) {
+		if snapshot, err := document.Load(t.Context(), nil, nil); snapshot != nil || !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: got %v, want %s", reply, err, want)
 		}
 	}
 
 	product = sourcetest.New(1000)
-	_, err := openTree(t, product, sourcetest.Documents).Load(t.Context(), nil)
+	_, err := openTree(t, product, sourcetest.Documents).Load(t.Context(), nil, nil)
 	if reads, _ := product.Calls(); !strings.Contains(fmt.Sprint(err), "limit of 1000 requests") || reads != 22 {
 		t.Errorf("got %v after %d reads", err, reads)
 	}
