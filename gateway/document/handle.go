@@ -82,13 +82,16 @@ func (h *handle) keep(snapshot loaded) {
 func (h *handle) load(ctx context.Context) (loaded, error) {
 	last := h.last()
 	var fresh loaded
-	snapshot, err := h.source.Load(ctx, last.Snapshot, func(body *rawjson.Reader) { fresh.outline = h.history.Hasher.Read(body) })
+	scanned := false
+	snapshot, err := h.source.Load(ctx, last.Snapshot, func(body *rawjson.Reader) {
+		fresh.outline, scanned = h.history.Hasher.Read(body), true
+	})
 	if err != nil {
 		return loaded{}, err
 	} else if snapshot == last.Snapshot {
 		return last, nil
 	}
-	if fresh.Snapshot = snapshot; !fresh.outline.Is(outline.Kinds) {
+	if fresh.Snapshot = snapshot; !scanned {
 		fresh.outline = h.history.Hasher.Outline(snapshot.Body)
 	}
 	h.keep(fresh)

@@ -32,13 +32,15 @@ func Digest(value string) string {
 }
 
 // canonical returns a form that exactly the equal values share. It is not JSON.
-// Deeper than MaxDepth, values are equal only if their text is.
+// Values deeper than MaxDepth, and any that are not valid, are equal only if their text is.
 func canonical(value string) []byte {
 	if value == "" {
 		return nil
 	}
 	w := canonicalWriter{reader: NewReader([]byte(value)), out: make([]byte, 0, len(value)+len(value)/4)}
-	w.value()
+	if w.value(); !w.reader.isValid() {
+		return []byte("!" + value)
+	}
 	return w.out
 }
 
@@ -46,8 +48,6 @@ func canonical(value string) []byte {
 type canonicalWriter struct {
 	reader Reader
 	out    []byte
-	// room is for the content of one token.
-	room [512]byte
 	// members are those of the objects that are open, and unsorted is room to put one object's in order.
 	members  []writtenMember
 	unsorted []byte
@@ -71,9 +71,9 @@ func (w *canonicalWriter) value() {
 		}
 		w.out = append(w.out, ']')
 	case first == '"':
-		w.out = appendSized(append(w.out, '"'), w.reader.Content(w.room[:]))
+		w.out = appendSized(append(w.out, '"'), w.reader.Content())
 	case first <= '9':
-		w.out = appendSized(append(w.out, '#'), w.reader.Content(w.room[:]))
+		w.out = appendSized(append(w.out, '#'), w.reader.Content())
 	default:
 		w.out = append(w.out, w.reader.Token()...)
 	}
@@ -85,7 +85,7 @@ func (w *canonicalWriter) object() {
 	start, outer := len(w.out), len(w.members)
 	for w.reader.More('{') {
 		w.reader.Name()
-		m, name := writtenMember{start: len(w.out)}, w.reader.Content(w.room[:])
+		m, name := writtenMember{start: len(w.out)}, w.reader.Content()
 		w.out = appendSized(w.out, name)
 		m.nameStart, m.nameEnd = len(w.out)-len(name), len(w.out)
 		w.value()

@@ -22,11 +22,12 @@ func Valid(data []byte) bool {
 // that validates it also finds an object's members, which are parts of the text.
 func Parse(data []byte) (text string, members []Member) { return ParseWith(data, nil, nil) }
 
-// Scan reads a reader's next value to its end.
+// Scan reads a reader's next value to its end. That value may yet prove invalid, and
+// its bytes may be borrowed, so a Scan keeps none of them.
 type Scan func(*Reader)
 
-// ParseWith is Parse in whose pass scan, unless it is nil, reads the object or array at
-// path, if there is one. What scan has read is valid only if the text is not "".
+// ParseWith is Parse. In the same pass it calls scan, unless that is nil, for the
+// object or array at path, if there is one.
 func ParseWith(data []byte, path Pointer, scan Scan) (text string, members []Member) {
 	r := Reader{text: EnsureCompact(data), outerNames: make([]span, 0, 12)}
 	if scanAt(&r, path, scan); !r.isValid() {
@@ -54,7 +55,7 @@ func scanAt(r *Reader, path Pointer, scan Scan) {
 			found := first == '[' && strconv.Itoa(i) == path[0]
 			if first == '{' {
 				r.Name()
-				found = string(r.Content(nil)) == path[0]
+				found = string(r.Content()) == path[0]
 			}
 			if !found {
 				r.Skip()

@@ -9,15 +9,20 @@ import (
 	"github.com/segmentio/encoding/json"
 )
 
-// maxNesting is how deep valid JSON may be, as in encoding/json.
-const maxNesting = 10_000
+const (
+	// maxNesting is how deep valid JSON may be, as in encoding/json.
+	maxNesting = 10_000
+	// After a backslash, each of shortEscapes stands for the character at its place in shortEscaped.
+	shortEscapes = `"\/bfnrt`
+	shortEscaped = "\"\\/\b\f\n\r\t"
+)
 
 // Reader reads one JSON value in one pass, and validates it on the way. Call Value and,
 // if that opens an object or array, read a child for as long as More is true. A member
 // is a Name and then a value. After a syntax error More is false, so that every loop ends.
 //
-// A library would need one pass to validate and a slower one to decode, and a first
-// read would take a tenth more CPU (benchmark case read-first).
+// Validating with a library, in a pass of its own, makes the first read of a resume
+// take 7% more CPU (benchmark case read-first).
 type Reader struct {
 	text []byte
 	// The last token is from start up to end, and at is the next byte to read.
@@ -28,6 +33,8 @@ type Reader struct {
 	// escaped means that the last string has an escape.
 	escaped bool
 	failed  bool
+	// room is where Content builds what is not in the text as it is.
+	room []byte
 	// outerNames, unless it is nil, collects where the names of the outermost object are.
 	outerNames []span
 }
@@ -111,32 +118,35 @@ func (r *Reader) Skip() []byte {
 func (r *Reader) Token() []byte { return r.text[r.start:r.end] }
 
 // Content returns what equal tokens share however they are written: a string's
-// characters, or a number's value. It is a part of the text, or else is built in room.
-func (r *Reader) Content(room []byte) []byte {
+// characters, or a number's value. It is valid until the next call.
+func (r *Reader) Content() []byte {
 	switch token := r.Token(); {
 	case r.failed:
 		return nil
 	case token[0] == '"' && r.escaped:
-		return appendUnquoted(slices.Grow(room[:0], len(token)), token)
+		r.room = unquote(slices.Grow(r.room[:0], len(token)), token)
 	case token[0] == '"':
 		return token[1 : len(token)-1]
 	case token[0] <= '9':
-		return appendCanonical(room[:0], string(token))
+		r.room = appendCanonical(r.room[:0], string(token))
 	default:
 		return token
 	}
+	return r.room
 }
 
-// appendUnquoted appends a string's characters. Escaped quotes are common in HTML, so they take a short way.
-func appendUnquoted(out, token []byte) []byte {
+// unquote is Text into an empty buffer. It allocates only for a string with a \u escape.
+func unquote(out, token []byte) []byte {
 	for rest := token[1 : len(token)-1]; ; {
 		at := bytes.IndexByte(rest, '\\')
 		if at < 0 {
 			return append(out, rest...)
-		} else if rest[at+1] != '"' {
+		}
+		short := strings.IndexByte(shortEscapes, rest[at+1])
+		if short < 0 {
 			return append(out[:0], Text(string(token))...)
 		}
-		out, rest = append(append(out, rest[:at]...), '"'), rest[at+2:]
+		out, rest = append(append(out, rest[:at]...), shortEscaped[short]), rest[at+2:]
 	}
 }
 
@@ -193,5 +203,5 @@ func isEscape(text []byte) bool {
 	if len(text) > 4 && text[0] == 'u' {
 		return len(bytes.Trim(text[1:5], "0123456789abcdefABCDEF")) == 0
 	}
-	return len(text) > 0 && (text[0] == '"' || strings.IndexByte(`\/bfnrt`, text[0]) >= 0)
+	return len(text) > 0 && (text[0] == '"' || strings.IndexByte(shortEscapes, text[0]) >= 0)
 }

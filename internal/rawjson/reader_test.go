@@ -10,8 +10,7 @@ import (
 )
 
 func TestReaderGivesEachStringsCharacters(t *testing.T) {
-	piece := rapid.SampledFrom([]string{`"`, `\`, "\n", "é", "<", "a", "#]", strings.Repeat("plain ", 20)})
-	room := make([]byte, 16)
+	piece := rapid.SampledFrom([]string{`"`, `\`, "\n", "\b\f\r\t", "é", "<", "a", "#]", strings.Repeat("plain ", 20)})
 	rapid.Check(t, func(r *rapid.T) {
 		var texts []string
 		for _, pieces := range rapid.SliceOfN(rapid.SliceOf(piece), 1, 5).Draw(r, "texts") {
@@ -23,7 +22,7 @@ func TestReaderGivesEachStringsCharacters(t *testing.T) {
 			reader := NewReader(array)
 			for first := reader.Value(); reader.More(first); {
 				reader.Value()
-				got = append(got, string(reader.Content(room)))
+				got = append(got, string(reader.Content()))
 			}
 			if !slices.Equal(got, texts) || !reader.isValid() {
 				r.Fatalf("got %q from %s", got, array)
@@ -54,4 +53,12 @@ func TestReaderAgreesWithEncodingJSONOnEverySmallChange(t *testing.T) {
 		check(strings.Repeat("[", depth) + strings.Repeat("]", depth))
 	}
 	check("[" + strings.Repeat("[],", maxNesting) + "{}]")
+}
+
+func TestTextsThatAreNotJSONAreEqualOnlyToThemselves(t *testing.T) {
+	for _, pair := range [][2]string{{`007`, `008`}, {`"a\qb"`, `"x\qy"`}, {`[1,,2]`, `[1,,3]`}, {`[1]`, `[1]]`}, {`[1]`, `[1`}} {
+		if Equal(pair[0], pair[1]) || Digest(pair[0]) == Digest(pair[1]) {
+			t.Errorf("%s and %s count as equal", pair[0], pair[1])
+		}
+	}
 }

@@ -41,6 +41,7 @@ func (h Hasher) ID(id string) uint32 { return h.sum(ofID, []byte(id)) }
 func (h Hasher) Digest(o Outline) uint32 { return h.sum(ofOutline, o.Append(nil)) }
 
 // Outline returns the outline of valid JSON, with the key that it would have as an item.
+// It ends where the JSON nests more than 10,000 deep, which is far past what can be edited.
 func (h Hasher) Outline(value string) Outline {
 	var arena rawjson.Arena
 	defer arena.Release()
@@ -52,7 +53,7 @@ func (h Hasher) Outline(value string) Outline {
 func (h Hasher) Read(reader *rawjson.Reader) Outline {
 	s := scanners.Get().(*scanner)
 	defer func() {
-		// The next value has another secret, and this one's text must not be kept.
+		// The next value has another secret, and the pool must not refer to this one's text.
 		*s = scanner{out: s.out[:0]}
 		scanners.Put(s)
 	}()
@@ -61,7 +62,7 @@ func (h Hasher) Read(reader *rawjson.Reader) Outline {
 	return Parse(slices.Clone(s.out))
 }
 
-// scanners keeps their buffers, so that an outline is the only garbage of making it.
+// scanners keeps their buffers, so that making an outline leaves little garbage.
 var scanners = sync.Pool{New: func() any { return new(scanner) }}
 
 // scanner writes the stored form directly, since every read of a changed document makes one.
@@ -69,8 +70,6 @@ type scanner struct {
 	Hasher
 	reader *rawjson.Reader
 	out    []byte
-	// room is for the content of one token.
-	room [4 << 10]byte
 	// names has some of the names met so far, since most come again and again.
 	names [128]knownName
 }
@@ -90,7 +89,7 @@ func (s *scanner) name() (key uint32, isID bool) {
 	}
 	known := &s.names[uint(len(token)*31+int(token[1])*7+int(token[len(token)-2]))%uint(len(s.names))]
 	if !bytes.Equal(known.token, token) {
-		content := s.reader.Content(s.room[:])
+		content := s.reader.Content()
 		*known = knownName{token, s.sum(ofName, content), string(content) == s.IDKey}
 	}
 	return known.key, known.isID
@@ -105,7 +104,7 @@ func (s *scanner) value(key uint32) (first byte, hash uint32) {
 	s.out = slices.Grow(s.out, containerSize)[:start+scalarSize]
 	switch first = s.reader.Value(); first {
 	case '"':
-		hash = s.sum(ofString, s.reader.Content(s.room[:]))
+		hash = s.sum(ofString, s.reader.Content())
 	case '{', '[':
 		// The head comes before the children, and is filled in after them.
 		if s.out = s.out[:start+containerSize]; first == '{' {
@@ -115,7 +114,7 @@ func (s *scanner) value(key uint32) (first byte, hash uint32) {
 			flags, hash = Array, s.items()
 		}
 	default:
-		hash = s.sum(ofLiteral, s.reader.Content(s.room[:]))
+		hash = s.sum(ofLiteral, s.reader.Content())
 	}
 	if key == 0 {
 		key = cmp.Or(id, hash)
@@ -133,7 +132,7 @@ func (s *scanner) members() (hash, id uint32) {
 		switch hash = withMember(hash, key, value); {
 		case !isID:
 		case first == '"' && len(s.reader.Token()) > len(`""`):
-			id = s.sum(ofID, s.reader.Content(s.room[:]))
+			id = s.sum(ofID, s.reader.Content())
 		case first == '-' || '0' <= first && first <= '9':
 			id = s.sum(ofID, s.reader.Token())
 		}

@@ -16,7 +16,7 @@ func TestExactlyTheEqualValuesShareAHash(t *testing.T) {
 	groups := [][]string{
 		{`{"a":1,"b":[true,null]}`, ` { "b" : [ true , null ] , "\u0061" : 1.0 } `},
 		{`{"a":[true,null],"b":1}`}, {`{"a":1,"b":[null,true]}`},
-		{`"a\"b/é\\"`, `"a\u0022b\/\u00e9\u005c"`}, {`"say \"hi\""`, `"say \u0022hi\u0022"`},
+		{`"a\"b/é\\"`, `"a\u0022b\/\u00e9\u005c"`, `"a\"b\/é\\"`}, {`"say \"hi\""`, `"say \u0022hi\u0022"`},
 		{`100`, `1e2`}, {`"100"`}, {`true`}, {`"true"`}, {`{}`}, {`[]`}, {`[[]]`}, {`[{}]`}, {`""`},
 	}
 	group := map[uint32]int{}

@@ -55,7 +55,8 @@ func (a *API) hasNoRow(reply *upstream.Reply) bool {
 
 // parse finds the document and its version in a reply.
 func (a *API) parse(reply *upstream.Reply, scan rawjson.Scan) (*Snapshot, error) {
-	// The reply does not hold Body as it is if fields are ignored. A long one may be past the limit on values.
+	// scan must see exactly Body, which ignored fields rule out. A value takes at least two
+	// bytes, so a reply of this length may have too many, and they must be counted first.
 	if len(a.Ignored) > 0 || len(reply.Body) >= 2*maxValues {
 		scan = nil
 	}
