@@ -77,7 +77,7 @@ func (s scenario) count() int {
 func scenarios() []scenario {
 	call1, call20 := scenario{work: small, size: "1KB"}, scenario{work: large, size: "20KB"}
 	read20, patch20 := scenario{work: read, size: "20KB"}, scenario{work: patch, size: "20KB"}
-	list := scenario{work: listTools}
+	changed20, list := scenario{work: readChanged, size: "20KB"}, scenario{work: listTools}
 	all := []scenario{call1, call20, read20, patch20, list, {work: jq, size: "resumes=20"}, {work: outline}, {work: itemView}}
 	for _, w := range []work{readChanged, patchItems, readPart, preview, refused, prompt, resource} {
 		all = append(all, scenario{work: w, size: "20KB"})
@@ -90,8 +90,8 @@ func scenarios() []scenario {
 			all = append(all, s)
 		}
 	}
-	vary(func(s *scenario) { s.size = "200KB" }, read20, patch20)
-	vary(func(s *scenario) { s.size, s.profile = "real", realProfile }, read20, patch20)
+	vary(func(s *scenario) { s.size = "200KB" }, read20, changed20, patch20)
+	vary(func(s *scenario) { s.size, s.profile = "real", realProfile }, read20, changed20, patch20)
 	vary(func(s *scenario) { s.auth = "token" }, call1, patch20, list, scenario{work: refresh})
 	vary(func(s *scenario) { s.auth = "jwt" }, call1, patch20)
 	for _, way := range []string{"password", "cookie", "provider", "introspection", "exchange", "assertion"} {
@@ -100,7 +100,7 @@ func scenarios() []scenario {
 	for _, way := range []string{"token", "password", "cookie", "provider"} {
 		all = append(all, scenario{work: signingIn, auth: way})
 	}
-	vary(func(s *scenario) { s.store = "redis" }, call1, patch20)
+	vary(func(s *scenario) { s.store = "redis" }, call1, changed20, patch20)
 	vary(func(s *scenario) { s.auth, s.store = "token", "redis" }, call1, scenario{work: refresh})
 	vary(func(s *scenario) { s.era = modernEra }, call1, read20, list)
 	for _, clients := range []int{1, 256} {

@@ -7,7 +7,7 @@
 // default, except that the limit is too high to reach. The plain proxy moves the
 // upstream's reply or, where there is none, as many bytes as the gateway's has. With 256
 // clients the proxy's own cost rises, which flatters those multiples. The case
-// read-changed meets a new resume each time, and so stands for a first read too.
+// read-changed meets new content in one resume each time, and read-first a new resume.
 // The growth cases are each judged beside the same work at a tenth of the size.
 // Not timed are "login session", the operator's password and client_credentials.
 //
