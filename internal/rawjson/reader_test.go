@@ -21,8 +21,11 @@ func TestReaderGivesEachStringsCharacters(t *testing.T) {
 			var got []string
 			reader := NewReader(array)
 			for first := reader.Value(); reader.More(first); {
-				reader.Value()
-				got = append(got, string(reader.Content()))
+				kind, content := reader.Value(), string(reader.Content())
+				if kind != '"' || Text(string(reader.Token())) != content {
+					r.Fatalf("got %q from %s", content, reader.Token())
+				}
+				got = append(got, content)
 			}
 			if !slices.Equal(got, texts) || !reader.isValid() {
 				r.Fatalf("got %q from %s", got, array)

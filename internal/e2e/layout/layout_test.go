@@ -41,7 +41,7 @@ var restricted = []struct{ imports, only []string }{
 		imports: []string{"github.com/tidwall/gjson"},
 		only:    []string{"internal/rawjson", "internal/rig", "internal/sample"},
 	}, {
-		imports: []string{"github.com/segmentio/encoding"},
+		imports: []string{"github.com/go-faster/jx", "github.com/segmentio/encoding"},
 		only:    []string{"internal/rawjson"},
 	}, {
 		imports: []string{"github.com/hashicorp/golang-lru"},
