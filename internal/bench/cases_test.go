@@ -78,8 +78,8 @@ func scenarios() []scenario {
 	call1, call20 := scenario{work: small, size: "1KB"}, scenario{work: large, size: "20KB"}
 	read20, patch20 := scenario{work: read, size: "20KB"}, scenario{work: patch, size: "20KB"}
 	changed20, list := scenario{work: readChanged, size: "20KB"}, scenario{work: listTools}
-	all := []scenario{call1, call20, read20, patch20, list, {work: jq, size: "resumes=20"}, {work: outline}, {work: itemView}}
-	for _, w := range []work{readChanged, patchItems, readPart, preview, refused, prompt, resource} {
+	all := []scenario{call1, call20, read20, changed20, patch20, list, {work: jq, size: "resumes=20"}, {work: outline}, {work: itemView}}
+	for _, w := range []work{patchItems, readPart, preview, refused, prompt, resource} {
 		all = append(all, scenario{work: w, size: "20KB"})
 	}
 	// A user's record holds 200 resumes at most, so the second of these is the costliest read.

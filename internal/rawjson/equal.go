@@ -66,13 +66,14 @@ func (w *canonicalWriter) value() {
 	case first == '{':
 		w.object()
 	case first == '[':
-		for w.out = append(w.out, '['); w.reader.More('['); {
+		w.out = append(w.out, '[')
+		for w.reader.More('[') {
 			w.value()
 		}
 		w.out = append(w.out, ']')
 	case first == '"':
 		w.out = appendSized(append(w.out, '"'), w.reader.Content())
-	case first <= '9':
+	case IsNumber(string(first)):
 		w.out = appendSized(append(w.out, '#'), w.reader.Content())
 	default:
 		w.out = append(w.out, w.reader.Token()...)

@@ -43,7 +43,8 @@ func ParseWith(data []byte, path Pointer, scan Scan) (text string, members []Mem
 	return text, members
 }
 
-// scanAt skips a value, but for the part of it at path. Of two members with one name it takes the first, as Get does.
+// scanAt reads past a value, and leaves the part at path for scan to read. If two
+// members have the same name, it follows the first, as Get does.
 func scanAt(r *Reader, path Pointer, scan Scan) {
 	switch next := r.peek(); {
 	case scan == nil || next != '{' && next != '[':

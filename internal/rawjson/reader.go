@@ -17,9 +17,10 @@ const (
 	shortEscaped = "\"\\/\b\f\n\r\t"
 )
 
-// Reader reads one JSON value in one pass, and validates it on the way. Call Value and,
-// if that opens an object or array, read a child for as long as More is true. A member
-// is a Name and then a value. After a syntax error More is false, so that every loop ends.
+// Reader reads one JSON value in one pass, and validates it on the way. Start with Value.
+// If that opens an object or array, read one child each time that More is true: call
+// Value for an item, or Name and then Value for a member. After a syntax error More is
+// false, so that every loop ends.
 //
 // Validating with a library, in a pass of its own, makes the first read of a resume
 // take 7% more CPU (benchmark case read-first).
@@ -33,7 +34,7 @@ type Reader struct {
 	// escaped means that the last string has an escape.
 	escaped bool
 	failed  bool
-	// room is where Content builds what is not in the text as it is.
+	// room is Content's buffer for an unescaped string or a number's value.
 	room []byte
 	// outerNames, unless it is nil, collects where the names of the outermost object are.
 	outerNames []span
@@ -76,8 +77,9 @@ var isInLiteral = func() (is [256]bool) {
 // past its end. first is what Value returned for it.
 func (r *Reader) More(first byte) bool {
 	next, isFirstChild := r.peek(), r.opened
-	switch r.opened = false; {
-	case next == first+'}'-'{': // Square brackets are as far apart in ASCII as curly ones.
+	r.opened = false
+	switch {
+	case next == first+2: // In ASCII, "}" and "]" each come two after their opening bracket.
 		r.at, r.depth = r.at+1, r.depth-1
 		return false
 	case isFirstChild:
@@ -127,7 +129,7 @@ func (r *Reader) Content() []byte {
 		r.room = unquote(slices.Grow(r.room[:0], len(token)), token)
 	case token[0] == '"':
 		return token[1 : len(token)-1]
-	case token[0] <= '9':
+	case token[0] <= '9': // A number starts with a minus or a digit, and both come before the letters.
 		r.room = appendCanonical(r.room[:0], string(token))
 	default:
 		return token
@@ -135,7 +137,8 @@ func (r *Reader) Content() []byte {
 	return r.room
 }
 
-// unquote is Text into an empty buffer. It allocates only for a string with a \u escape.
+// unquote writes the characters of a JSON string into out, which is empty and has room
+// for them. It leaves a string with a \u escape to Text, which allocates.
 func unquote(out, token []byte) []byte {
 	for rest := token[1 : len(token)-1]; ; {
 		at := bytes.IndexByte(rest, '\\')
@@ -150,10 +153,10 @@ func unquote(out, token []byte) []byte {
 	}
 }
 
-// isValid reports whether the text is what has been read, with no error and nothing but space after it.
+// isValid reports whether there has been no syntax error, and only space is left to read.
 func (r *Reader) isValid() bool { return r.peek() == 0 && r.at == len(r.text) && !r.failed }
 
-// require fails the reader unless ok, and returns ok.
+// require records a syntax error and skips the rest of the text, unless ok. It returns ok.
 func (r *Reader) require(ok bool) bool {
 	if !ok {
 		r.at, r.failed = len(r.text), true
@@ -203,5 +206,6 @@ func isEscape(text []byte) bool {
 	if len(text) > 4 && text[0] == 'u' {
 		return len(bytes.Trim(text[1:5], "0123456789abcdefABCDEF")) == 0
 	}
+	// A quote is by far the most common, so it is tried without a search.
 	return len(text) > 0 && (text[0] == '"' || strings.IndexByte(shortEscapes, text[0]) >= 0)
 }

@@ -20,7 +20,7 @@ func specials(text *block) uint64 {
 		specialsInWord(text[32:])<<32 | specialsInWord(text[40:])<<40 | specialsInWord(text[48:])<<48 | specialsInWord(text[56:])<<56
 }
 
-// specialsInWord is specials for eight bytes. The product gathers the eight high bits in its top byte.
+// specialsInWord is specials for eight bytes. The multiplication gathers their high bits in the top byte.
 func specialsInWord(text []byte) uint64 { return specialHighs(text) * 0x0002040810204081 >> 56 }
 
 // specialHighs returns the first eight bytes as a word, in which only the high bit of each special one is set.

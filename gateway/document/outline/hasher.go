@@ -41,7 +41,8 @@ func (h Hasher) ID(id string) uint32 { return h.sum(ofID, []byte(id)) }
 func (h Hasher) Digest(o Outline) uint32 { return h.sum(ofOutline, o.Append(nil)) }
 
 // Outline returns the outline of valid JSON, with the key that it would have as an item.
-// It ends where the JSON nests more than 10,000 deep, which is far past what can be edited.
+// If the JSON nests more than 10,000 deep, the outline leaves out all from that point on.
+// A patch is refused at a far smaller depth.
 func (h Hasher) Outline(value string) Outline {
 	var arena rawjson.Arena
 	defer arena.Release()
@@ -129,13 +130,12 @@ func (s *scanner) members() (hash, id uint32) {
 	for s.reader.More('{') {
 		key, isID := s.name()
 		first, value := s.value(key)
-		switch hash = withMember(hash, key, value); {
-		case !isID:
-		case first == '"' && len(s.reader.Token()) > len(`""`):
+		if isID && first == '"' && len(s.reader.Token()) > len(`""`) {
 			id = s.sum(ofID, s.reader.Content())
-		case first == '-' || '0' <= first && first <= '9':
+		} else if isID && rawjson.IsNumber(string(first)) {
 			id = s.sum(ofID, s.reader.Token())
 		}
+		hash = withMember(hash, key, value)
 	}
 	return hash, id
 }

@@ -55,8 +55,8 @@ func (a *API) hasNoRow(reply *upstream.Reply) bool {
 
 // parse finds the document and its version in a reply.
 func (a *API) parse(reply *upstream.Reply, scan rawjson.Scan) (*Snapshot, error) {
-	// scan must see exactly Body, which ignored fields rule out. A value takes at least two
-	// bytes, so a reply of this length may have too many, and they must be counted first.
+	// scan must read exactly Body, but ignored fields are only taken out later. Nor may it read
+	// more than maxValues values, and a reply can hold one value for every two bytes.
 	if len(a.Ignored) > 0 || len(reply.Body) >= 2*maxValues {
 		scan = nil
 	}

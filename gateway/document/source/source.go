@@ -15,8 +15,8 @@ type Document interface {
 	// and for the spellings of one id.
 	Address() string
 	// Load reads the document afresh. If nothing has changed since last, which
-	// may be nil, it may return last. Where it can, it calls scan, unless that is nil,
-	// for the new Body while it validates the reply. It may fail after that call.
+	// may be nil, it may return last. If scan is not nil, Load may call it once with the
+	// new Body, in the pass that validates the reply. Load can still fail after that.
 	Load(ctx context.Context, last *Snapshot, scan rawjson.Scan) (*Snapshot, error)
 	// Check returns a *Refusal if the upstream has no way to store a change. It makes no call.
 	Check(ctx context.Context, change Change) error
